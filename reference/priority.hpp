@@ -5,20 +5,22 @@
 // outranks joins the set, and then all within r of a joiner drop out.
 
 #include <cstdint>
-#include <numbers>
 #include <vector>
 
+#include "reference/disk_grid.hpp"
 #include "skerry/geometry.hpp"
 #include "skerry/points.hpp"
 
 namespace skerry::reference {
 
-/// The side of a cell whose diagonal is `radius`, so that it holds at most one point.
-constexpr double disk_cell_side(double radius) { return radius / std::numbers::sqrt2; }
-
-/// The radius squared, and the most cells that it spans, in such cells.
-inline constexpr double kSquaredRadius = 2;
-inline constexpr int kConflictReach = 2;
+struct PriorityRules {
+  Seed seed;
+  int rounds;
+  int candidates;
+  /// A cell has only the first few of its candidates: a Poisson number, 1 on average.
+  bool poisson = false;
+  DiskGrid grid{};
+};
 
 struct Candidate {
   Cell cell;
@@ -27,21 +29,21 @@ struct Candidate {
   std::uint32_t priority;
 };
 
-Candidate candidate(Seed seed, Cell cell, int k);
+Candidate candidate(Seed seed, Cell cell, int k, const DiskGrid& grid = {});
 
-bool conflict(const Candidate& a, const Candidate& b);
+bool conflict(const Candidate& a, const Candidate& b, const DiskGrid& grid = {});
 
-bool outranks(const Candidate& a, const Candidate& b);
+bool outranks(const Candidate& a, const Candidate& b, const DiskGrid& grid = {});
 
 /// The points of `cells` that lie in `box`, by row, column and candidate.
-std::vector<Point> priority(const SamplerParams& params, double side, const Box& box,
+std::vector<Point> priority(const PriorityRules& rules, double side, const Box& box,
                             const Window& cells);
 
 /// The cells all round a window that are enough to decide it.
-int priority_halo(int rounds);
+int priority_halo(int rounds, const DiskGrid& grid = {});
 
 /// priority() as if the plane ended `halo` cells out, for studies of how many are really needed.
-std::vector<Point> priority_with_halo(const SamplerParams& params, double side, const Box& box,
+std::vector<Point> priority_with_halo(const PriorityRules& rules, double side, const Box& box,
                                       const Window& cells, int halo);
 
 }  // namespace skerry::reference

@@ -31,6 +31,30 @@ constexpr std::uint32_t lattice_corner(int octave) {
   return (static_cast<std::uint32_t>(octave) << 16) + 0x4000;
 }
 
+/// How many candidates a cell of Matérn's process has.
+inline constexpr std::uint32_t kCandidateCount = 0x1000;
+
+/// The key of the darts that fall on a cell of the maximal set at one level.
+constexpr std::uint32_t shower(int level) {
+  return (static_cast<std::uint32_t>(level) << 16) + 0x1001;
+}
+
+/// The place of a candidate of variable radius. Its other draws follow.
+constexpr std::uint32_t disc(int level, std::uint32_t k) {
+  return (static_cast<std::uint32_t>(level) << 16) + 0x2000 + 4 * k;
+}
+inline constexpr std::uint32_t kThinning = 1;
+inline constexpr std::uint32_t kOwnValue = 3;
+
+/// Keyed by a root.
+inline constexpr std::uint32_t kRegionKind = 0x1002;
+
+// Keyed by a shower and one of its squares.
+
+inline constexpr std::uint32_t kDartCount = 0;
+/// The place of a dart; its priority has the next salt.
+constexpr std::uint32_t dart(std::uint32_t k) { return 1 + 2 * k; }
+
 // Keyed by a label, and 0.
 
 /// A region's colour in a picture.
@@ -44,5 +68,6 @@ inline constexpr std::int64_t kRandomRow = 0;
 inline constexpr std::int64_t kHaltonRow = 1;
 inline constexpr std::int64_t kSobolRow = 2;
 inline constexpr std::int64_t kBridsonRow = 3;
+inline constexpr std::int64_t kOwenRow = 4;
 
 }  // namespace skerry::reference::salts

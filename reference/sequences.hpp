@@ -71,4 +71,35 @@ constexpr Point sobol_point(Digits shift, std::uint32_t n) {
   return {fraction(digits.x), fraction(digits.y)};
 }
 
+/// One hash has a bit for each node of a binary tree this deep.
+inline constexpr int kDigitsAHash = 5;
+
+/// Owen's nested scrambling: each digit is flipped, or not, by a random bit for the digits before
+/// it. The bits for five digits are those of one hash, with the nodes numbered as in a heap.
+constexpr std::uint32_t owen_scramble(std::uint32_t key, std::uint32_t digits) {
+  std::uint32_t scrambled = digits;
+  std::uint32_t tree = 0;
+  std::uint32_t node = 0;
+  for (int digit = 0; digit < 32; ++digit) {
+    if (digit % kDigitsAHash == 0) {
+      const auto before = static_cast<std::int64_t>(std::uint64_t{digits} >> (32 - digit));
+      tree = hash_in_column(key, before, static_cast<std::uint32_t>(digit));
+      node = 1;
+    }
+    scrambled ^= ((tree >> node) & 1) << (31 - digit);
+    node = 2 * node + ((digits >> (31 - digit)) & 1);
+  }
+  return scrambled;
+}
+
+constexpr Digits owen_keys(Seed seed) {
+  return {hash(seed, 0, salts::kOwenRow, salts::kSequence),
+          hash(seed, 0, salts::kOwenRow, salts::kSequence + salts::kY)};
+}
+
+constexpr Point owen_point(Digits keys, std::uint32_t n) {
+  const Digits digits = sobol_digits({0, 0}, n);
+  return {fraction(owen_scramble(keys.x, digits.x)), fraction(owen_scramble(keys.y, digits.y))};
+}
+
 }  // namespace skerry::reference

@@ -11,7 +11,7 @@ const std::vector<KernelCase>& kernel_cases() {
   static const std::vector<KernelCase> table = [] {
     std::vector<KernelCase> all;
     for (const auto family :
-         {hash_cases, partition_cases, noise_cases, point_cases, measure_cases}) {
+         {hash_cases, partition_cases, noise_cases, point_cases, disk_cases, measure_cases}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     return all;

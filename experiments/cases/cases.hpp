@@ -87,6 +87,7 @@ std::vector<KernelCase> hash_cases();
 std::vector<KernelCase> partition_cases();
 std::vector<KernelCase> noise_cases();
 std::vector<KernelCase> point_cases();
+std::vector<KernelCase> disk_cases();
 std::vector<KernelCase> measure_cases();
 
 /// Trials take every length up to this: past twice the widest vector, even in 16-bit lanes.

@@ -36,4 +36,12 @@ inline constexpr std::array<Point, 2> kLateJoiners = {{{15'810.08, 380.71}, {3'1
 /// Every cell here has the same candidates as its diagonal neighbour, exactly one radius away.
 inline constexpr std::int64_t kExactRadiusColumn = 716'385'414;
 
+/// In the first level of `variable`, a candidate here has the same place and priority as one of the
+/// next cell along.
+inline constexpr Cell kTwinDiscsCell{-481'694'301, -59};
+
+/// Under this seed, every cell of this column gets the same darts as a diagonal neighbour.
+inline constexpr Seed kTwinDartsSeed = 2;
+inline constexpr std::int64_t kTwinDartsColumn = 160'329'074;
+
 }  // namespace skerry::cases

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -6,67 +6,145 @@
 #include "experiments/io/npy.hpp"
 #include "experiments/io/progress.hpp"
 #include "experiments/io/row_writer.hpp"
+#include "experiments/measures/sampler_settings.hpp"
 
 namespace skerry::cli {
 namespace {
 
 /// An option of another method would be ignored, which is never what its user meant.
-void refuse_foreign_options(const MethodInfo& chosen, const harness::Settings& settings) {
-  for (const MethodInfo& method : sampler_methods()) {
-    for (const std::string_view option : method.options) {
-      if (settings.text(option) && std::ranges::count(chosen.options, option) == 0) {
-        throw Error(fmt::format("--{} is for {}, not {}", option, method.name, chosen.name));
-      }
+void refuse_foreign_options(std::string_view chosen, const harness::Settings& settings) {
+  for (const auto& entry : settings.entries()) {
+    std::vector<std::string_view> owners;
+    for (const MethodInfo& method : sampler_methods()) {
+      if (std::ranges::count(harness::method_settings(method), entry.first) > 0)
+        owners.push_back(method.name);
     }
+    if (owners.empty() || std::ranges::count(owners, chosen) > 0) continue;
+    throw Error(fmt::format("--{} is for {}, not {}",
+                            entry.first == harness::kTileable ? "torus" : entry.first,
+                            fmt::join(owners, ", "), chosen));
   }
 }
 
-/// The header needs the count. Making a streamed set twice costs less than writing it once.
-void write_npy(const Sampler& sampler, const Box& box, const Execution& execution,
-               io::OutputFile& file) {
-  if (sampler.method().held_in_memory) {
-    const std::vector<Point> points = sampler.points(box, execution);
-    file.write(io::npy_header("<f8", points.size(), 2));
-    return file.write_raw(std::span(points));
+/// The columns after x and y.
+struct Extras {
+  bool radius;
+  bool kind;
+  bool id;
+};
+
+class PointsWriter {
+ public:
+  PointsWriter(const Sampler& sampler, const Box& box, const Execution& execution, Extras extras,
+               io::OutputFile& file)
+      : sampler_(sampler),
+        box_(box),
+        execution_(execution),
+        extras_(extras),
+        file_(file),
+        progress_(
+            "points",
+            std::min(static_cast<double>(sampler.max_points(box)), sampler.density() * box.area()),
+            !file.is_terminal() && !sampler.method().has_radii) {}
+
+  void write_csv() {
+    file_.write(fmt::format("x,y{}{}{}\n", extras_.radius ? ",radius" : "",
+                            extras_.kind ? ",kind" : "", extras_.id ? ",id" : ""));
+    io::RowWriter rows(file_, execution_);
+    stream([&](auto items) {
+      rows.write(items.size(), [&](char* out, std::size_t n) { return format_row(out, items[n]); });
+    });
   }
-  std::size_t count = 0;
-  sampler.stream(
-      box, [&](std::span<const Point> points) { count += points.size(); }, execution);
-  file.write(io::npy_header("<f8", count, 2));
-  sampler.stream(
-      box, [&](std::span<const Point> points) { file.write_raw(points); }, execution);
-}
+
+  void write_raw() {
+    stream([&](auto items) { write_numbers(items); });
+  }
+
+  /// The header needs the count. Making a streamed set twice costs less than writing it once.
+  void write_npy() {
+    if (sampler_.method().held_in_memory) {
+      const std::vector<Point> points = sampler_.points(box_, execution_);
+      file_.write(io::npy_header("<f8", points.size(), 2));
+      return write_numbers(points);
+    }
+    std::size_t count = 0;
+    sampler_.stream(
+        box_, [&](std::span<const Point> points) { count += points.size(); }, execution_);
+    file_.write(io::npy_header("<f8", count, columns()));
+    write_raw();
+  }
+
+ private:
+  [[nodiscard]] std::size_t columns() const { return extras_.kind ? 4 : extras_.radius ? 3 : 2; }
+
+  /// Gives `write` spans of Discs if any column needs them, and otherwise of Points.
+  template <class Write>
+  void stream(Write write) {
+    const auto consume = [&](auto items) {
+      write(items);
+      progress_.advance(static_cast<double>(items.size()));
+    };
+    extras_.radius || extras_.id ? sampler_.stream_discs(box_, consume, execution_)
+                                 : sampler_.stream(box_, consume, execution_);
+  }
+
+  static char* format_row(char* out, Point point) {
+    return fmt::format_to(out, FMT_COMPILE("{},{}\n"), point.x, point.y);
+  }
+
+  char* format_row(char* out, const Disc& disc) const {
+    out = format_row(out, disc.centre) - 1;
+    if (extras_.radius) out = fmt::format_to(out, FMT_COMPILE(",{}"), disc.radius);
+    if (extras_.kind) out = fmt::format_to(out, FMT_COMPILE(",{}"), kind_of_id(disc.id));
+    if (extras_.id) out = fmt::format_to(out, FMT_COMPILE(",{}"), disc.id);
+    *out = '\n';
+    return out + 1;
+  }
+
+  void write_numbers(std::span<const Point> points) { file_.write_raw(points); }
+
+  void write_numbers(std::span<const Disc> discs) {
+    numbers_.resize(columns() * discs.size());
+    double* out = numbers_.data();
+    for (const Disc& disc : discs) {
+      const std::array row{disc.centre.x, disc.centre.y, disc.radius,
+                           static_cast<double>(kind_of_id(disc.id))};
+      out = std::copy_n(row.begin(), columns(), out);
+    }
+    file_.write_raw(std::span<const double>(numbers_));
+  }
+
+  const Sampler& sampler_;
+  Box box_;
+  Execution execution_;
+  Extras extras_;
+  io::OutputFile& file_;
+  io::Progress progress_;
+  std::vector<double> numbers_;
+};
 
 int run(const Arguments& arguments) {
-  const std::optional<std::string> method = arguments.settings.text("method");
+  harness::Settings settings = arguments.settings;
+  const std::optional<std::string> method = settings.text("method");
   if (!method) throw Error("give a METHOD; `skerry points --help` lists them");
-  const Sampler sampler = harness::make_sampler(*method, arguments.settings, arguments.seed());
-  refuse_foreign_options(sampler.method(), arguments.settings);
-  const Box box = arguments.settings.box();
-  const auto most = static_cast<double>(sampler.max_points(box));
+  if (settings.flag("torus")) settings.set(harness::kTileable, "true");
+  refuse_foreign_options(Sampler(*method).method().name, settings);
+  std::optional<Box> image_box;
+  const Sampler sampler = harness::make_sampler(*method, settings, arguments.seed(), &image_box);
+  const Box box = settings.box(image_box.value_or(Box()));
+  static_cast<void>(sampler.max_points(box));
   const Execution execution = arguments.execution();
   const std::string format = arguments.format({"csv", "npy", "raw"});
+  const Extras extras{sampler.method().has_radii, *method == "regions", settings.flag("ids")};
+  if (extras.id && (!sampler.method().endless || sampler.params().torus)) {
+    throw Error(fmt::format("--ids is for endless sets, and {} is not one",
+                            sampler.params().torus ? "a torus" : *method));
+  }
+  if (extras.id && format != "csv") throw Error("--ids needs CSV: a float64 cannot hold an id");
 
   io::OutputFile file(arguments.output());
-  if (format == "npy") {
-    write_npy(sampler, box, execution, file);
-  } else {
-    if (format == "csv") file.write("x,y\n");
-    io::RowWriter rows(file, execution);
-    io::Progress progress("points", std::min(most, sampler.density() * box.area()),
-                          !file.is_terminal());
-    const auto write = [&](std::span<const Point> points) {
-      if (format == "raw") {
-        file.write_raw(points);
-      } else {
-        rows.write(points.size(), [&](char* out, std::size_t n) {
-          return fmt::format_to(out, FMT_COMPILE("{},{}\n"), points[n].x, points[n].y);
-        });
-      }
-      progress.advance(static_cast<double>(points.size()));
-    };
-    sampler.stream(box, write, execution);
-  }
+  PointsWriter writer(sampler, box, execution, extras, file);
+  format == "csv" ? writer.write_csv() : format == "npy" ? writer.write_npy() : writer.write_raw();
   file.commit();
   return kSuccess;
 }
@@ -76,17 +154,36 @@ int run(const Arguments& arguments) {
 Command points_command() {
   std::string methods = "Methods:\n";
   for (const MethodInfo& method : sampler_methods())
-    methods += fmt::format("  {:<10}{}\n", method.name, method.summary);
+    methods += fmt::format("  {:<11}{}\n", method.name, method.summary);
   return {"points", "Write a point set",
-          with_common_options({{"METHOD", "NAME", "one of those below"},
-                               {"box", "X0,Y0,X1,Y1", "half-open (default 0,0,1,1)"},
-                               {"radius", "R", "the least distance; density * R^2 = 0.65"},
-                               {"density", "D", "points per unit area (default 256)"},
-                               {"rounds", "N|all", "priority: 1..64 (default 3)"},
-                               {"candidates", "N", "priority: in each cell, 1..64 (default 1)"},
-                               {"tries", "N", "bridson: 1..1024 (default 30)"},
-                               {"steps", "N", "lloyd: 0..10000 (default 20)"}},
-                              "csv, npy or raw"),
+          with_common_options(
+              {{"METHOD", "NAME", "one of those below"},
+               {"box", "X0,Y0,X1,Y1", "half-open (default 0,0,1,1, or the picture's)"},
+               {"radius", "R", "the least distance; density * R^2 = 0.65"},
+               {"density", "D", "points per unit area (default 256)"},
+               {"ids", "", "endless sets: add each point's stable 64-bit id"},
+               {"torus", "", "priority, maximal, darts: make the box a repeating tile"},
+               {"rounds", "N|all", "priority: 1..64 (default 3)"},
+               {"candidates", "N", "priority: in each cell, 1..64 (default 1)"},
+               {"tries", "N", "bridson: 1..1024 (default 30)"},
+               {"steps", "N", "lloyd: 0..10000 (default 20)"},
+               {"throws", "N", "darts: for each point of the density (default 100)"},
+               {"radius-max", "R", "variable: up to 256 radii (default 2)"},
+               {"field", "noise|PNG|V",
+                "variable: 0 or black is the least radius (default: each draws its own)"},
+               {"mask", "PNG", "variable: no points where it is dark"},
+               {"sea-level", "L", "variable: no points where the noise is under L"},
+               {"image-box", "X0,Y0,X1,Y1",
+                "variable: where the pictures lie (default: a unit a pixel)"},
+               {"field-cell", "SIDE", "variable: of the noise (default 16 * radius-max)"},
+               {"field-octaves", "N", "variable: of the noise (default 3)"},
+               {"field-samples", "N",
+                "variable: along radius-max, 1, 2, 4 .. 32 (default 4, or to suit the picture)"},
+               {"kinds", "FILL[:R],..",
+                "regions: each none, jittered, priority or maximal (default: all four)"},
+               {"cell", "SIDE", "regions: of the partition (default 1)"},
+               {"depth", "N", "regions: of the partition (default 8)"}},
+              "csv, npy or raw"),
           run, methods};
 }
 

@@ -8,8 +8,11 @@
 #include <limits>
 
 #include "experiments/io/point_reader.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/measures/sampler_settings.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
+#include "reference/circle.hpp"
 #include "reference/lattices.hpp"
 #include "reference/priority.hpp"
 
@@ -20,7 +23,9 @@ constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 bool is_file(const Trial& trial) { return trial.generator == kFileGenerator; }
 const std::vector<Point>& points(Trial& trial) { return trial.shared(trial_points); }
-Domain domain(const Trial& trial) { return {trial.settings.box(), trial.settings.flag("torus")}; }
+Domain domain(const Trial& trial) {
+  return {trial.settings.box(), trial.settings.flag("torus") || trial.settings.flag(kTileable)};
+}
 double count(Trial& trial) { return static_cast<double>(points(trial).size()); }
 
 std::string with_seed(const Trial& trial, std::string_view parameter) {
@@ -54,8 +59,15 @@ void check_parameters(Trial& trial) {
     require_positive("radius", trial_radius(trial).value_or(1));
     if (trial.settings.text("file")) points(trial);
   } else {
-    const std::size_t most = trial_sampler(trial).max_points(trial.settings.box());
-    require_memory("the point set", static_cast<double>(most) * sizeof(Point));
+    // A picture would not be in the study's fingerprint.
+    const std::string field = trial.settings.text("field").value_or("noise");
+    if (field != "noise" && !io::parse_number(field)) {
+      throw Error(fmt::format("field must be noise or a number in a study, not '{}'", field));
+    }
+    const Sampler sampler = trial_sampler(trial);
+    const std::size_t most = sampler.max_points(trial.settings.box());
+    if (!sampler.method().has_radii)
+      require_memory("the point set", static_cast<double>(most) * sizeof(Point));
   }
 }
 
@@ -64,8 +76,9 @@ void needs_sampler(Trial& trial) {
 }
 
 void needs_priority(Trial& trial) {
-  if (trial.generator != "priority" || trial_sampler(trial).params().rounds == kAllRounds) {
-    throw Error("it is for priority with a set number of rounds");
+  if (trial.generator != "priority" || trial_sampler(trial).params().rounds == kAllRounds ||
+      trial.settings.flag(kTileable)) {
+    throw Error("it is for priority with a set number of rounds, on the plane");
   }
 }
 
@@ -110,6 +123,31 @@ double packing_inside(Trial& trial, double margin) {
   return inner.empty() ? kUndefined : static_cast<double>(inside) * r * r / inner.area();
 }
 
+/// The sum of each point's own r^2, over the area.
+double local_packing(Trial& trial) {
+  double sum = 0;
+  for (const Disc& disc : trial_sampler(trial).discs(domain(trial).box, trial.execution)) {
+    sum += disc.radius * disc.radius;
+  }
+  return sum / domain(trial).box.area();
+}
+
+/// The spectrum at one cycle a cell, along x and along y: where a trace of the grid would show.
+double cell_power(Trial& trial) {
+  const std::optional<double> radius = trial_radius(trial);
+  if (!radius) return kUndefined;
+  double power = 0;
+  for (const auto axis : {&Point::x, &Point::y}) {
+    Point sum{0, 0};
+    for (const Point point : points(trial)) {
+      const Point turn = reference::unit_circle(point.*axis / reference::disk_cell_side(*radius));
+      sum = {sum.x + turn.x, sum.y + turn.y};
+    }
+    power += (sum.x * sum.x + sum.y * sum.y) / count(trial) / 2;
+  }
+  return power;
+}
+
 double low_power(Trial& trial) {
   const int reach = std::min(64, static_cast<int>(std::sqrt(count(trial)) / 2));
   const Spectrum found = spectrum(points(trial), reach, domain(trial).box, trial.measuring());
@@ -137,9 +175,11 @@ double halo_needed(Trial& trial) {
   const Window visited = reference::cells_to_visit(box, side);
   const Window cells{visited.i + 1, visited.j + 1, visited.width - 2, visited.height - 2};
   const int bound = reference::priority_halo(sampler.params().rounds);
+  const SamplerParams& params = sampler.params();
+  const reference::PriorityRules rules{params.seed, params.rounds, params.candidates};
   int halo = 0;
   while (halo < bound &&
-         reference::priority_with_halo(sampler.params(), side, box, cells, halo) != points(trial)) {
+         reference::priority_with_halo(rules, side, box, cells, halo) != points(trial)) {
     ++halo;
   }
   return halo;
@@ -148,7 +188,12 @@ double halo_needed(Trial& trial) {
 double time_a_point(Trial& trial) {
   const Box box = domain(trial).box;
   SamplerParams params = trial_sampler(trial).params();
-  std::vector<Point> out(trial_sampler(trial).max_points(box));
+  const Sampler sampler = trial_sampler(trial);
+  // Where radii differ, the bound can be thousands of times what any seed gives.
+  std::vector<Point> out(
+      sampler.method().has_radii
+          ? std::min(sampler.max_points(box), 16 * points(trial).size() + (1 << 20))
+          : sampler.max_points(box));
   return nanoseconds_each([&](std::uint32_t repeat) {
     params.seed = trial.seed_after(repeat);
     return Sampler(trial.generator, params).generate(box, out, trial.execution);
@@ -193,7 +238,8 @@ void add_point_family(Registry& registry) {
   const std::string family = "points";
   for (const MethodInfo& method : sampler_methods()) {
     std::vector<std::string> parameters{"hash", "box", "radius", "density", "torus", "cuts"};
-    parameters.insert(parameters.end(), method.options.begin(), method.options.end());
+    std::ranges::remove_copy_if(method_settings(method), std::back_inserter(parameters),
+                                is_image_setting);
     registry.generators.push_back({std::string(method.name), family, parameters, check_parameters});
   }
   registry.generators.push_back({std::string(kFileGenerator),
@@ -232,6 +278,10 @@ void add_point_family(Registry& registry) {
           {"packing", family, "n * radius^2 / area", [](Trial& t) { return packing_inside(t, 0); }},
           {"bulk_packing", family, "packing, 4 radii or more from the edges",
            [](Trial& t) { return packing_inside(t, 4); }},
+          {"local_packing", family, "packing, with each point's own radius", local_packing, real,
+           needs_sampler},
+          {"cell_power", family, "the spectrum at one cycle in radius / sqrt(2), along x and y",
+           cell_power},
           {"low_power", family, "the mean spectrum at 0 < |k| <= min(64, sqrt(n) / 2)", low_power},
           {"seam_pairs", family, "close pairs between cuts x cuts chunks that are made apart",
            [](Trial& t) { return static_cast<double>(t.shared(find_seams).close_pairs); }, exact,

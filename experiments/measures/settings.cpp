@@ -13,19 +13,19 @@
 namespace skerry::harness {
 namespace {
 
-double parse_finite(std::string_view name, std::string_view text) {
-  const std::optional<double> value = io::parse_number(io::trimmed(text));
-  if (!value) throw Error(fmt::format("{} must be a number, not '{}'", name, text));
-  if (!std::isfinite(*value)) throw Error(fmt::format("{} must be finite, not {}", name, text));
-  return *value;
-}
-
 std::optional<Period> period_of(const Settings& settings) {
   const auto period = settings.integer_pair("period", 'x', true);
   return period ? std::optional(Period{period->first, period->second}) : std::nullopt;
 }
 
 }  // namespace
+
+double parse_finite(std::string_view name, std::string_view text) {
+  const std::optional<double> value = io::parse_number(io::trimmed(text));
+  if (!value) throw Error(fmt::format("{} must be a number, not '{}'", name, text));
+  if (!std::isfinite(*value)) throw Error(fmt::format("{} must be finite, not {}", name, text));
+  return *value;
+}
 
 std::int64_t parse_integer(std::string_view name, std::string_view text) {
   std::int64_t value = 0;
@@ -89,13 +89,13 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Settings::integer_pair(
   return std::pair(parse_integer(name, parts.front()), parse_integer(name, parts.back()));
 }
 
-Box Settings::box(const Box& fallback) const {
-  const std::optional<std::string> given = text("box");
+Box Settings::box(const Box& fallback, std::string_view name) const {
+  const std::optional<std::string> given = text(name);
   if (!given) return fallback;
   const std::vector<std::string> edges = io::split(*given, ',');
-  if (edges.size() != 4) throw Error(fmt::format("box must be x0,y0,x1,y1, not '{}'", *given));
-  const Box box{parse_finite("box", edges[0]), parse_finite("box", edges[1]),
-                parse_finite("box", edges[2]), parse_finite("box", edges[3])};
+  if (edges.size() != 4) throw Error(fmt::format("{} must be x0,y0,x1,y1, not '{}'", name, *given));
+  const Box box{parse_finite(name, edges[0]), parse_finite(name, edges[1]),
+                parse_finite(name, edges[2]), parse_finite(name, edges[3])};
   require_box(box);
   return box;
 }
@@ -122,6 +122,8 @@ const Settings& default_settings() {
                                                                {"candidates", sampler.candidates},
                                                                {"tries", sampler.tries},
                                                                {"steps", sampler.steps},
+                                                               {"throws", sampler.throws},
+
                                                                {"cuts", kDefaultCuts},
                                                                {"depth", partition.depth},
                                                                {"cell", partition.cell},
@@ -138,6 +140,7 @@ const Settings& default_settings() {
     all.set("hash", "mixed");
     all.set("search", "automatic");
     all.set("stack", "2x2");
+    all.set("tileable", "false");
     all.set("torus", "false");
     return all;
   }();
@@ -147,17 +150,6 @@ const Settings& default_settings() {
 Seed make_seed(const Settings& settings, std::int64_t value) {
   return {value, settings.choice<HashKind>(
                      "hash", {{"mixed", HashKind::mixed}, {"smallxx", HashKind::smallxx}})};
-}
-
-Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed) {
-  SamplerParams params{seed, settings.number("radius"), settings.number("density")};
-  params.rounds = settings.text("rounds") == "all"
-                      ? kAllRounds
-                      : settings.small_integer("rounds", params.rounds);
-  params.candidates = settings.small_integer("candidates", params.candidates);
-  params.tries = settings.small_integer("tries", params.tries);
-  params.steps = settings.small_integer("steps", params.steps);
-  return Sampler(method, params);
 }
 
 Partition make_partition(const Settings& settings, Seed seed) {

@@ -31,7 +31,7 @@ class Settings {
   [[nodiscard]] std::optional<std::pair<std::int64_t, std::int64_t>> integer_pair(
       std::string_view name, char separator, bool one_will_do) const;
   /// x0,y0,x1,y1.
-  [[nodiscard]] Box box(const Box& fallback = {}) const;
+  [[nodiscard]] Box box(const Box& fallback = {}, std::string_view name = "box") const;
 
   /// The value that the text names. The first is the default.
   template <class T>
@@ -53,13 +53,13 @@ class Settings {
 /// Random points that a study of a partition looks up, for each seed.
 inline constexpr std::int64_t kDefaultQueries = 10'000;
 
+double parse_finite(std::string_view name, std::string_view text);
 std::int64_t parse_integer(std::string_view name, std::string_view text);
 
 /// What each parameter is when it is not given, if that does not depend on the others.
 const Settings& default_settings();
 
 Seed make_seed(const Settings& settings, std::int64_t value);
-Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed);
 Partition make_partition(const Settings& settings, Seed seed);
 Noise make_noise(const Settings& settings, Seed seed);
 

@@ -57,6 +57,7 @@ class Times {
 
   [[nodiscard]] double of_rival(const std::string& workload, const std::string& target,
                                 std::string_view rival) const {
+    if (best_.contains(std::string(rival))) return of(std::string(rival), target);
     return rival == "reference" ? of(workload, "reference")
                                 : of(workload, target, "peer:" + std::string(rival));
   }
@@ -65,7 +66,7 @@ class Times {
   [[nodiscard]] std::string peer(const std::string& workload) const {
     std::string name;
     for (const Goal& goal : kGoals) {
-      if (goal.workload == workload && goal.rival != "reference") name = goal.rival;
+      if (goal.workload == workload && goal.is_against_peer()) name = goal.rival;
     }
     for (const auto& [key, time] : best_.at(workload)) {
       const bool applies =
@@ -110,8 +111,9 @@ io::Table goals_table(const Times& times, const std::string& target) {
                                                        : "MISSED";
     table.rows.push_back({short_name(workload), figure(ours), std::string(goal.rival),
                           std::isnan(theirs) ? "absent" : figure(theirs), figure(ratio, "x"),
-                          fmt::format("{}x", goal.must * scale),
-                          fmt::format("{}x", goal.aim * scale), std::isnan(ratio) ? "" : reaches});
+                          fmt::format("{:.3g}x", goal.must * scale),
+                          fmt::format("{:.3g}x", goal.aim * scale),
+                          std::isnan(ratio) ? "" : reaches});
   }
   return table;
 }
@@ -166,22 +168,24 @@ bool draw_chart(const Times& times, const std::string& path) {
   std::vector<std::string> tics;
   for (const std::string& workload : times.workloads()) {
     const Ratios ratios = ratios_of(times, workload);
+    if (std::isnan(ratios.reference) && std::isnan(ratios.peer) && !(ratios.floor >= 1e-5))
+      continue;
     rows += fmt::format("{} {} {} {}\n", tics.size(), ratios.reference, ratios.peer, ratios.floor);
     tics.push_back(fmt::format("{} {}", io::gnuplot_text(short_name(workload)), tics.size()));
   }
   return io::plot_png(
-      path,
-      {1000, 150 + 19 * static_cast<int>(tics.size()),
-       fmt::format("$rows << END\n{}END\nset title {}\nset xlabel 'times as fast'\nset logscale "
-                   "x\nset format x '%g'\n"
-                   "set xrange [1e-5:1e4]\nset yrange [{}:-1]\nset ytics ({}) font ',10'\nset grid "
-                   "linecolor rgb '#cccccc'\n"
-                   "set key above\nset arrow from 1, graph 0 to 1, graph 1 nohead\n"
-                   "plot $rows using 2:1 pointtype 7 pointsize 1.2 title 'as the reference', "
-                   "$rows using 3:1 pointtype 5 pointsize 1.2 title 'as the peer', "
-                   "$rows using 4:1 pointtype 9 pointsize 1.2 title 'as filling the output'\n",
-                   rows, io::gnuplot_text("One thread on " + times.targets()[0]), tics.size(),
-                   fmt::join(tics, ", "))});
+      path, {1000, 150 + 19 * static_cast<int>(tics.size()),
+             fmt::format(
+                 "$rows << END\n{}END\nset title {}\nset xlabel 'times as fast'\nset logscale "
+                 "x\nset format x '%g'\n"
+                 "set xrange [1e-5:1e4]\nset yrange [{}:-1]\nset ytics ({}) font ',10'\nset grid "
+                 "linecolor rgb '#cccccc'\n"
+                 "set key above left Left reverse\nset arrow from 1, graph 0 to 1, graph 1 nohead\n"
+                 "plot $rows using 2:1 pointtype 7 pointsize 1.2 title 'as the reference', "
+                 "$rows using 3:1 pointtype 5 pointsize 1.2 title 'as the peer', "
+                 "$rows using 4:1 pointtype 9 pointsize 1.2 title 'as filling the output'\n",
+                 rows, io::gnuplot_text("One thread on " + times.targets()[0]), tics.size(),
+                 fmt::join(tics, ", "))});
 }
 
 std::string page_text(const Times& times) {

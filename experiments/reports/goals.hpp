@@ -8,12 +8,16 @@ namespace skerry::reports {
 /// How many times as fast as a rival a workload must be, and should be, on one thread.
 struct Goal {
   std::string_view workload;
-  /// A peer's name, or "reference".
+  /// A peer's name, "reference", or another of Skerry's workloads.
   std::string_view rival;
   double must;
   double aim;
   /// The rival has no SIMD, so the goals are halved for targets without AVX-512.
   bool scalar;
+
+  [[nodiscard]] constexpr bool is_against_peer() const {
+    return rival != "reference" && rival.find('/') == std::string_view::npos;
+  }
 };
 
 inline constexpr std::array kGoals = std::to_array<Goal>({
@@ -32,6 +36,13 @@ inline constexpr std::array kGoals = std::to_array<Goal>({
     {"noise/noise/6_octaves_64k", "FastNoise2", 0.6, 1, false},
     {"points/priority/1M", "tph_poisson", 300, 600, true},
     {"points/priority/256", "tph_poisson", 100, 200, true},
+    {"points/maximal/64k", "SimpleMPS", 4, 10, true},
+    {"points/maximal/256", "tph_poisson", 1, 2, true},
+    {"points/variable/ridges_1M", "points/priority/1M", 1.0 / 30, 1.0 / 15, false},
+    {"points/variable/least_1M", "points/priority/1M", 1.0 / 30, 1.0 / 15, false},
+    {"points/variable/greatest_256k", "points/priority/1M", 1.0 / 30, 1.0 / 15, false},
+    {"points/variable/mostly_greatest_256k", "points/priority/1M", 1.0 / 30, 1.0 / 15, false},
+    {"points/variable/drawn_1M", "points/priority/1M", 1.0 / 30, 1.0 / 15, false},
     {"points/bridson/64k", "tph_poisson", 3, 5, true},
     {"points/sobol/64k", "GSL", 4, 8, true},
     {"points/halton/64k", "GSL", 20, 40, true},

@@ -4,6 +4,7 @@
 
 #include "skerry/error.hpp"
 #include "skerry/execution.hpp"
+#include "skerry/fields.hpp"
 #include "skerry/geometry.hpp"
 #include "skerry/hash.hpp"
 #include "skerry/measures.hpp"

@@ -21,6 +21,45 @@ Workspace& thread_workspace() {
   return *workspace;
 }
 
+/// A workspace that stays in use while the caller's code runs. It is taken from the thread for as
+/// long as this lasts, so a call from that code gets another.
+template <class Workspace>
+class Lease {
+ public:
+  Lease() : held_(kept() ? std::move(kept()) : std::make_unique<Workspace>()) {}
+  ~Lease() { kept() = std::move(held_); }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  Workspace& operator*() const { return *held_; }
+  Workspace* operator->() const { return held_.get(); }
+
+ private:
+  static std::unique_ptr<Workspace>& kept() {
+    return thread_workspace<std::unique_ptr<Workspace>>();
+  }
+
+  std::unique_ptr<Workspace> held_;
+};
+
+/// An array that keeps its elements as it grows, and has a vector of padding after them.
+template <class T>
+class GrowingArray {
+ public:
+  void make_room(std::size_t count) {
+    if (count + 2 * kMaxLanes > values_.size()) [[unlikely]]
+      grow(count);
+  }
+
+  T& operator[](std::size_t n) { return values_[n]; }
+  const T& operator[](std::size_t n) const { return values_[n]; }
+
+ private:
+  [[gnu::noinline]] void grow(std::size_t count) { values_.resize(2 * (count + kMaxLanes)); }
+
+  std::vector<T> values_;
+};
+
 /// Aligned memory that only grows. It holds zeros, or whatever its last use left.
 template <class T>
 class Scratch {

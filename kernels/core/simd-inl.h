@@ -17,6 +17,7 @@
 #include <cstring>
 
 #include "kernels/core/scratch.hpp"
+#include "skerry/geometry.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace skerry::HWY_NAMESPACE {
@@ -50,6 +51,9 @@ HWY_INLINE std::size_t lanes() { return hn::Lanes(u32); }
 
 HWY_INLINE U32 as_u32(I32 v) { return hn::BitCast(u32, v); }
 HWY_INLINE I32 as_i32(U32 v) { return hn::BitCast(i32, v); }
+
+/// A vector of x, y, x, y, ...
+HWY_INLINE F64 alternate(Point p) { return hn::OddEven(hn::Set(f64, p.y), hn::Set(f64, p.x)); }
 
 /// Bit n is lane n of the mask.
 template <class D>

@@ -10,6 +10,7 @@
 
 #include "kernels/core/simd-inl.h"
 #include "reference/hash.hpp"
+#include "reference/poisson.hpp"
 #include "reference/salts.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -66,6 +67,11 @@ HWY_INLINE I32 rough_offset(U32 cell, std::uint32_t salt) {
   const U32 y = rough_mix(eat(cell, scaled(salt + reference::salts::kY)));
   return as_i32(hn::OrAnd(hn::ShiftRight<32 - kBits>(x), hn::ShiftRight<16 - kBits>(y),
                           hn::Set(u32, 0xFFFF'0000)));
+}
+
+/// Whether reference::poisson() of these hashes is over `count`.
+HWY_INLINE MaskI32 poisson_exceeds(U32 hashes, std::size_t count) {
+  return hn::Gt(centred(hashes), centred(hn::Set(u32, reference::kPoissonBounds[count] - 1)));
 }
 
 /// The low words of `first` and the numbers after it.

@@ -13,7 +13,7 @@
 namespace skerry {
 namespace {
 
-double cell_side(const Request& request) { return 1 / std::sqrt(request.density); }
+double cell_side(const Request& request) { return reference::lattice_cell_side(request.density); }
 
 double most_lattice_points(const Request& request) {
   require_in_reach(request.box, cell_side(request));
@@ -42,13 +42,20 @@ void generate_lattice(const Request& request, PointSink& sink) {
 detail::Method grid_method() {
   return {{.name = "grid", .summary = "the centre of every square cell", .endless = true},
           most_lattice_points,
-          generate_lattice<true>};
+          generate_lattice<true>,
+          [](const Request& request, Point point) {
+            return reference::locate(cell_side(request), 0, point).cell;
+          }};
 }
 
 detail::Method jittered_method() {
   return {{.name = "jittered", .summary = "one hashed point in every square cell", .endless = true},
           most_lattice_points,
-          generate_lattice<false>};
+          generate_lattice<false>,
+          [](const Request& request, Point point) {
+            return reference::cell_of_hashed(request.params.seed, cell_side(request),
+                                             reference::salts::site(0), 1, point);
+          }};
 }
 
 }  // namespace skerry

@@ -5,17 +5,8 @@
 #include <numbers>
 
 #include "kernels/core/limits.hpp"
-#include "reference/priority.hpp"
 
 namespace skerry {
-
-void PointSink::append_copy(std::span<const Point> points) {
-  while (!points.empty()) {
-    const std::span<const Point> piece = points.first(std::min(points.size(), kMaxPiecePoints));
-    append(piece.size(), [&](Point* out) { std::ranges::copy(piece, out); });
-    points = points.subspan(piece.size());
-  }
-}
 
 double counted_points(const Request& request) {
   const double count = std::round(request.density * request.box.area());
@@ -33,6 +24,37 @@ double most_disk_points(const Request& request) {
   const double width = request.box.width() / request.radius + kRounding;
   const double height = request.box.height() / request.radius + kRounding;
   return std::floor(2 * std::numbers::inv_sqrt3 * width * height + width + height + 1);
+}
+
+void require_radius_ratio(std::string_view name, double ratio) {
+  if (ratio >= 1 && ratio <= kMaxRadiusRatio) return;
+  throw Error(std::string(name) + " must be in 1..256, not " + to_text(ratio));
+}
+
+void generate_stretched(const Request& request, PointSink& sink, GenerateOnGrid generate) {
+  const Box& box = request.box;
+  require_in_reach("the box's size", {box.width(), box.height()},
+                   reference::disk_cell_side(request.radius));
+  const reference::DiskGrid grid = reference::torus_grid(box, request.radius);
+  Request in_cells = request;
+  in_cells.box = reference::first_tile(grid.period.value());
+  const Point size{box.width() / in_cells.box.x1, box.height() / in_cells.box.y1};
+  const Point last{std::nextafter(box.x1, box.x0), std::nextafter(box.y1, box.y0)};
+  const auto map_to_box = [&](std::size_t count, PointSink::Write write) {
+    sink.append(count, [&](Point* out) {
+      write(out);
+      for (Point& p : std::span(out, count)) {
+        p = {std::min(box.x0 + p.x * size.x, last.x), std::min(box.y0 + p.y * size.y, last.y)};
+      }
+    });
+  };
+  PointSink mapping(map_to_box);
+  generate(in_cells, grid, 1, mapping);
+}
+
+void generate_on_grid(const Request& request, PointSink& sink, GenerateOnGrid generate) {
+  if (request.params.torus) return generate_stretched(request, sink, generate);
+  generate(request, {}, reference::disk_cell_side(request.radius), sink);
 }
 
 }  // namespace skerry

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "kernels/core/dispatch.hpp"
+#include "reference/lattices.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/points/priority.cpp"
@@ -29,52 +30,69 @@ int usual_rounds(int candidates) {
   return 6 + static_cast<int>(std::bit_width(static_cast<unsigned>(candidates - 1))) / 2;
 }
 
+bool suits_planes(const reference::PriorityRules& rules) {
+  return rules.candidates == 1 && !rules.grid.period;
+}
+
 /// Later rounds cannot change a tile that is fully decided. So many rounds need no wider a halo
 /// than a few, except in the rare tile where a few prove not to be enough.
-void decide_tile(const Request& request, const Selection& selection, const FixedBox& core) {
-  const SamplerParams& params = request.params;
-  const Target target = request.execution.target;
+void decide_tile(const reference::PriorityRules& rules, Target target, const Selection& selection,
+                 const FixedBox& core) {
   const auto decide = [&](int passes) {
-    const PriorityTile tile{params.seed, params.candidates, passes, core, selection};
-    return params.candidates == 1 ? SKERRY_KERNEL(target, decide_by_planes)(tile)
-                                  : SKERRY_KERNEL(target, decide_by_leaders)(tile);
+    const PriorityTile tile{rules, passes, core, selection};
+    return suits_planes(rules) ? SKERRY_KERNEL(target, decide_by_planes)(tile)
+                               : SKERRY_KERNEL(target, decide_by_leaders)(tile);
   };
-  for (int rounds = usual_rounds(params.candidates); rounds < params.rounds; rounds += 2) {
+  for (int rounds = usual_rounds(rules.candidates); rounds < rules.rounds; rounds += 2) {
     if (decide(2 * rounds)) return;
   }
-  decide(2 * params.rounds - 1);
+  decide(2 * rules.rounds - 1);
 }
 
-/// The side of equal tiles, a multiple of `step`, that cover `cells` and are about `most` at most.
-std::size_t tile_side(std::size_t cells, std::size_t most, std::size_t step) {
-  return round_up(divide_up(cells, divide_up(cells, most)), step);
-}
-
-void select_joiners(const Request& request, const Selection& selection) {
-  const bool planes = request.params.candidates == 1;
+void select_joiners(const reference::PriorityRules& rules, const Execution& execution,
+                    const Selection& selection) {
+  const bool planes = suits_planes(rules);
   const Window cells = selection.bounds.cells();
   const std::size_t width = tile_side(cells.width, planes ? 512 : 192, kMaxLanes);
   const std::size_t height = tile_side(cells.height, planes ? 352 : 128, kBandRows);
   const std::size_t across = divide_up(cells.width, width);
-  parallel_for(across * divide_up(cells.height, height), request.execution, [&](std::size_t tile) {
-    decide_tile(request, selection,
+  parallel_for(across * divide_up(cells.height, height), execution, [&](std::size_t tile) {
+    decide_tile(rules, execution.target, selection,
                 {selection.bounds.x.part(tile % across * width, width),
                  selection.bounds.y.part(tile / across * height, height)});
   });
 }
 
-void generate_priority(const Request& request, PointSink& sink) {
-  const SamplerParams& params = request.params;
-  const Placement placement{.seed = params.seed,
-                            .side = reference::disk_cell_side(request.radius),
+void generate_by(const reference::PriorityRules& rules, const Request& request, double side,
+                 PointSink& sink) {
+  const Placement placement{.seed = rules.seed,
+                            .side = side,
                             .salt = reference::salts::candidate(0),
-                            .candidates = static_cast<std::size_t>(params.candidates)};
+                            .candidates = static_cast<std::size_t>(rules.candidates)};
   generate_endless(
       request, placement, kPieceCells, sink,
-      [&](const Selection& selection) { select_joiners(request, selection); },
-      [&](const Window& cells) {
-        return reference::priority(params, placement.side, request.box, cells);
+      [&](const Selection& selection) { select_joiners(rules, request.execution, selection); },
+      [&](const Window& cells) { return reference::priority(rules, side, request.box, cells); });
+}
+
+void generate_priority(const Request& request, PointSink& sink) {
+  const SamplerParams& params = request.params;
+  generate_on_grid(
+      request, sink,
+      [&](const Request& on_grid, const reference::DiskGrid& grid, double side, PointSink& out) {
+        generate_by({params.seed, params.rounds, params.candidates, false, grid}, on_grid, side,
+                    out);
       });
+}
+
+void generate_matern(const Request& request, PointSink& sink) {
+  generate_by({request.params.seed, 1, reference::kMostPoisson, true}, request,
+              reference::disk_cell_side(request.radius), sink);
+}
+
+Cell cell_of_candidate(const Request& request, Point point) {
+  return reference::cell_of_hashed(request.params.seed, reference::disk_cell_side(request.radius),
+                                   reference::salts::candidate(0), kMaxCandidates, point);
 }
 
 }  // namespace
@@ -82,10 +100,20 @@ void generate_priority(const Request& request, PointSink& sink) {
 detail::Method priority_method() {
   return {{.name = "priority",
            .summary = "seam-free Poisson disk by hashed priority",
-           .options = {"rounds", "candidates"},
+           .options = {"rounds", "candidates", "torus"},
            .endless = true},
           most_disk_points,
-          generate_priority};
+          generate_priority,
+          cell_of_candidate};
+}
+
+detail::Method matern_method() {
+  return {{.name = "matern",
+           .summary = "Matern's type II process: one round, of Poisson candidates",
+           .endless = true},
+          most_disk_points,
+          generate_matern,
+          cell_of_candidate};
 }
 
 }  // namespace skerry

@@ -4,6 +4,10 @@
 // one cell always conflict, so only its leader, the best one undecided, can join in a round. A pass
 // compares each leader with the candidates round it, or each candidate with the joiners round it,
 // and so is linear.
+//
+// It also serves a torus, whose places are scaled to its narrower cells. That and the rounded
+// distance between cells make each axis of a difference off by less than 3, so the margin is wider.
+// Ties there go to the reference, which ranks by the cells of the first tile.
 
 #if defined(SKERRY_POINTS_PRIORITY_LEADERS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SKERRY_POINTS_PRIORITY_LEADERS_INL_H
@@ -14,6 +18,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "kernels/points/candidates-inl.h"
@@ -26,15 +31,23 @@ struct LeadersWorkspace {
   Scratch<std::int32_t> ranks;
   Scratch<std::int32_t> joined_places;
   Scratch<std::int32_t> winners;
+  Scratch<std::uint32_t> columns;
 };
 
+template <bool kTorus>
 class LeadersTile {
  public:
   LeadersTile(const PriorityTile& tile, LeadersWorkspace& work)
       : tile_(tile),
         cells_(tile.cells_within(tile.passes)),
         stride_(static_cast<std::ptrdiff_t>(padded_stride(cells_.width))),
-        per_cell_(tile.candidates) {
+        per_cell_(tile.rules.candidates),
+        columns_(work.columns.get(cells_.width + kMaxLanes)) {
+    for (std::size_t n = 0; n < shifts_x_.size(); ++n) {
+      const double units = (static_cast<double>(n) - kReach) * kPlaceUnit;
+      shifts_x_[n] = static_cast<std::int32_t>(std::lround(units * tile.rules.grid.scale.x));
+      shifts_y_[n] = static_cast<std::int32_t>(std::lround(units * tile.rules.grid.scale.y));
+    }
     const auto stride = static_cast<std::size_t>(stride_);
     const std::size_t cells = (cells_.height + 2 * kReach) * stride;
     const std::size_t candidates = cells * static_cast<std::size_t>(per_cell_);
@@ -70,6 +83,8 @@ class LeadersTile {
   /// The place of a decided candidate, or of no joiner: 4 cells off, and so out of everyone's
   /// reach.
   static constexpr std::int32_t kAbsent = make_pair16(-4 * kPlaceUnit, 0);
+  static constexpr std::int32_t kConflicts = kSurelyConflicts - (kTorus ? 3 * kConflictMargin : 0);
+  static constexpr std::int32_t kClear = kSurelyClear + (kTorus ? 3 * kConflictMargin : 0);
   static constexpr std::int32_t kFar = std::numeric_limits<std::int32_t>::max();
 
   [[nodiscard]] std::ptrdiff_t cell_at(std::ptrdiff_t row, std::ptrdiff_t column) const {
@@ -80,34 +95,76 @@ class LeadersTile {
     return (row * per_cell_ + k) * stride_ + column;
   }
   [[nodiscard]] reference::Candidate exact(std::ptrdiff_t row, std::ptrdiff_t column, int k) const {
-    return reference::candidate(tile_.seed, {cells_.i + column, cells_.j + row}, k);
+    return reference::candidate(tile_.rules.seed, {cells_.i + column, cells_.j + row}, k,
+                                tile_.rules.grid);
   }
 
   static HWY_INLINE MaskI32 is_present(I32 place) { return hn::Ne(place, hn::Set(i32, kAbsent)); }
 
-  /// `place` as seen from the corner of the cell at (di, dj) from its own.
-  static HWY_INLINE I32 seen_from(I32 place, int di, int dj) {
-    return subtract_pairs_saturated(place,
-                                    hn::Set(i32, make_pair16(di * kPlaceUnit, dj * kPlaceUnit)));
+  /// From a cell's corner to that of the cell at (di, dj), as a pair.
+  [[nodiscard]] HWY_INLINE std::int32_t shift(int di, int dj) const {
+    if constexpr (!kTorus) return make_pair16(di * kPlaceUnit, dj * kPlaceUnit);
+    return make_pair16(*(&shifts_x_[kReach] + di), *(&shifts_y_[kReach] + dj));
+  }
+
+  /// From `place` to `other`, whose cell is at (di, dj) from its own.
+  [[nodiscard]] HWY_INLINE I32 squared_distance(I32 place, I32 other, int di, int dj) const {
+    const I32 seen_from_there = subtract_pairs_saturated(place, hn::Set(i32, shift(di, dj)));
+    return squared_length(subtract_pairs_saturated(other, seen_from_there));
+  }
+
+  template <class Use>
+  static HWY_INLINE void for_each_forward(Use use) {
+#pragma GCC unroll 10
+    for (const auto [di, dj] : kForward) use(di, dj);
+    if constexpr (kTorus) {
+      for (const auto [di, dj] : kForwardCorners) use(di, dj);
+    }
   }
 
   static HWY_INLINE MaskI32 is_in_margin(I32 squared) {
-    return hn::AndNot(hn::Lt(squared, hn::Set(i32, kSurelyConflicts)),
-                      hn::Lt(squared, hn::Set(i32, kSurelyClear)));
+    return hn::AndNot(hn::Lt(squared, hn::Set(i32, kConflicts)),
+                      hn::Lt(squared, hn::Set(i32, kClear)));
+  }
+
+  [[nodiscard]] HWY_INLINE I32 place_of(U32 cell, int k) const {
+    const I32 place = candidate_place(cell, k);
+    if constexpr (!kTorus) return place;
+    // A cell is 2^14 in the second factor, and 2^15 in the first.
+    const auto scale = hn::BitCast(i16, hn::Set(i32, shift(kReach, kReach)));
+    return hn::BitCast(i32, hn::MulHigh(hn::BitCast(i16, hn::ShiftLeft<2>(place)), scale));
   }
 
   void hash_candidates() const {
-    const Columns columns(tile_.seed);
+    const reference::PriorityRules& rules = tile_.rules;
+    const Columns columns(rules.seed);
+    for (std::size_t n = 0; n < round_up(cells_.width, kMaxLanes); ++n) {
+      columns_[n] =
+          reference::low_word(rules.grid.wrap({cells_.i + static_cast<std::int64_t>(n), 0}).i);
+    }
+    for (std::size_t n = 0; n < cells_.width; n += lanes()) {
+      hn::Store(columns(hn::Load(u32, columns_ + n)), u32, columns_ + n);
+    }
     for (std::ptrdiff_t row = 0; row < static_cast<std::ptrdiff_t>(cells_.height); ++row) {
-      for (std::ptrdiff_t column = 0; column < static_cast<std::ptrdiff_t>(cells_.width);
-           column += static_cast<std::ptrdiff_t>(lanes())) {
-        const U32 cell = eat(columns.from(cells_.i + column), scaled(cells_.j + row));
-        std::ptrdiff_t at = candidate_at(row, column, 0);
-        for (int k = 0; k < per_cell_; ++k, at += stride_) {
-          hn::Store(candidate_place(cell, k), i32, places_ + at);
-          hn::Store(candidate_rank(cell, k), i32, ranks_ + at);
+      const U32 row_key = scaled(rules.grid.wrap({0, cells_.j + row}).j);
+      for (std::size_t column = 0; column < cells_.width; column += lanes()) {
+        const U32 cell = eat(hn::Load(u32, columns_ + column), row_key);
+        const std::ptrdiff_t first = candidate_at(row, static_cast<std::ptrdiff_t>(column), 0);
+        for (int k = 0; k < per_cell_; ++k) {
+          hn::Store(place_of(cell, k), i32, places_ + first + k * stride_);
+          hn::Store(candidate_rank(cell, k), i32, ranks_ + first + k * stride_);
         }
+        if (rules.poisson) thin(salted(cell, scaled(reference::salts::kCandidateCount)), first);
       }
+    }
+  }
+
+  /// Leaves each of a vector of cells a Poisson number of its candidates.
+  HWY_INLINE void thin(U32 count_bits, std::ptrdiff_t at) const {
+    for (std::size_t k = 0; k < reference::kMostPoisson; ++k, at += stride_) {
+      hn::Store(hn::IfThenElse(poisson_exceeds(count_bits, k), hn::Load(i32, places_ + at),
+                               hn::Set(i32, kAbsent)),
+                i32, places_ + at);
     }
   }
 
@@ -129,7 +186,7 @@ class LeadersTile {
     if (hn::AllFalse(i32, present)) return;
 
     const I32 nearest = nearest_better_rival(own, place, rank);
-    MaskI32 joins = hn::AndNot(hn::Lt(nearest, hn::Set(i32, kSurelyClear)), present);
+    MaskI32 joins = hn::AndNot(hn::Lt(nearest, hn::Set(i32, kClear)), present);
     const std::ptrdiff_t cell = cell_at(row, column);
     hn::Store(hn::IfThenElse(present, leader, hn::Load(i32, winners_ + cell)), i32,
               winners_ + cell);
@@ -147,22 +204,28 @@ class LeadersTile {
     I32 nearest_later = far;
     I32 nearest_earlier = far;
     for (int k = 0; k < per_cell_; ++k, own += stride_) {
-#pragma GCC unroll 10
-      for (const auto [di, dj] : kForward) {
-        const std::ptrdiff_t later = own + candidate_at(dj, di, 0);
-        const std::ptrdiff_t earlier = own - candidate_at(dj, di, 0);
-        const I32 to_later = squared_length(
-            subtract_pairs_saturated(hn::LoadU(i32, places_ + later), seen_from(place, di, dj)));
-        const I32 to_earlier = squared_length(subtract_pairs_saturated(
-            hn::LoadU(i32, places_ + earlier), seen_from(place, -di, -dj)));
-        // The later of the two wins a tie.
-        nearest_later = hn::IfThenElse(hn::Gt(rank, hn::LoadU(i32, ranks_ + later)), nearest_later,
-                                       hn::Min(nearest_later, to_later));
-        nearest_earlier = hn::IfThenElse(hn::Gt(hn::LoadU(i32, ranks_ + earlier), rank),
-                                         hn::Min(nearest_earlier, to_earlier), nearest_earlier);
-      }
+      for_each_forward([&](int di, int dj) HWY_ATTR {
+        nearest_later = nearer_if_better<true>(nearest_later, own, place, rank, di, dj);
+        nearest_earlier = nearer_if_better<false>(nearest_earlier, own, place, rank, -di, -dj);
+      });
     }
     return hn::Min(nearest_later, nearest_earlier);
+  }
+
+  /// The later of two wins a tie. On a torus, a tie in reach counts as in the margin.
+  template <bool kLater>
+  [[nodiscard]] HWY_INLINE I32 nearer_if_better(I32 nearest, std::ptrdiff_t own, I32 place,
+                                                I32 rank, int di, int dj) const {
+    const std::ptrdiff_t other = own + candidate_at(dj, di, 0);
+    const I32 other_rank = hn::LoadU(i32, ranks_ + other);
+    I32 squared = squared_distance(place, hn::LoadU(i32, places_ + other), di, dj);
+    if constexpr (kTorus) {
+      squared = hn::IfThenElse(hn::Eq(rank, other_rank), hn::Max(squared, hn::Set(i32, kConflicts)),
+                               squared);
+    }
+    const I32 nearer = hn::Min(nearest, squared);
+    return kLater || kTorus ? hn::IfThenElse(hn::Gt(rank, other_rank), nearest, nearer)
+                            : hn::IfThenElse(hn::Gt(other_rank, rank), nearer, nearest);
   }
 
   HWY_NOINLINE void join_exactly(std::ptrdiff_t row, std::ptrdiff_t column) const {
@@ -176,17 +239,21 @@ class LeadersTile {
             continue;
           const reference::Candidate a = exact(row, column, leader);
           const reference::Candidate b = exact(row + dj, column + di, k);
-          if (reference::conflict(a, b) && reference::outranks(b, a)) return;
+          if (reference::conflict(a, b, tile_.rules.grid) &&
+              reference::outranks(b, a, tile_.rules.grid))
+            return;
         }
       }
     }
     joined_places_[cell_at(row, column)] = places_[own];
   }
 
-  static bool may_conflict(std::int32_t place, std::int32_t other, int di, int dj) {
-    const std::int64_t dx = static_cast<std::int16_t>(other) - (place & 0xFFFF) + di * kPlaceUnit;
-    const std::int64_t dy = (other >> 16) - (place >> 16) + dj * kPlaceUnit;
-    return dx * dx + dy * dy < kSurelyClear;
+  [[nodiscard]] bool may_conflict(std::int32_t place, std::int32_t other, int di, int dj) const {
+    const std::int32_t apart = shift(di, dj);
+    const std::int64_t dx =
+        static_cast<std::int16_t>(other) - (place & 0xFFFF) + static_cast<std::int16_t>(apart);
+    const std::int64_t dy = (other >> 16) - (place >> 16) + (apart >> 16);
+    return dx * dx + dy * dy < kClear;
   }
 
   /// Drops the candidates of a vector of cells that conflict with a joiner, or are one.
@@ -199,19 +266,14 @@ class LeadersTile {
       if (hn::AllFalse(i32, is_present(place))) continue;
       I32 nearest_later = hn::Set(i32, kFar);
       I32 nearest_earlier = nearest_later;
-#pragma GCC unroll 10
-      for (const auto [di, dj] : kForward) {
+      for_each_forward([&](int di, int dj) HWY_ATTR {
         const I32 later = hn::LoadU(i32, joined + cell_at(dj, di));
         const I32 earlier = hn::LoadU(i32, joined - cell_at(dj, di));
-        nearest_later =
-            hn::Min(nearest_later,
-                    squared_length(subtract_pairs_saturated(later, seen_from(place, di, dj))));
-        nearest_earlier =
-            hn::Min(nearest_earlier,
-                    squared_length(subtract_pairs_saturated(earlier, seen_from(place, -di, -dj))));
-      }
+        nearest_later = hn::Min(nearest_later, squared_distance(place, later, di, dj));
+        nearest_earlier = hn::Min(nearest_earlier, squared_distance(place, earlier, -di, -dj));
+      });
       const I32 nearest = hn::Min(nearest_later, nearest_earlier);
-      const MaskI32 drops = hn::Or(cell_is_taken, hn::Lt(nearest, hn::Set(i32, kSurelyConflicts)));
+      const MaskI32 drops = hn::Or(cell_is_taken, hn::Lt(nearest, hn::Set(i32, kConflicts)));
       const I32 left = hn::IfThenElse(drops, hn::Set(i32, kAbsent), place);
       hn::Store(left, i32, own);
       for (std::uint32_t doubts = mask_bits(i32, hn::And(is_present(left), is_in_margin(nearest)));
@@ -228,7 +290,7 @@ class LeadersTile {
         const std::ptrdiff_t other = cell_at(row + dj, column + di);
         if (may_conflict(own, joined_places_[other], di, dj) &&
             reference::conflict(exact(row, column, k),
-                                exact(row + dj, column + di, winners_[other]))) {
+                                exact(row + dj, column + di, winners_[other]), tile_.rules.grid)) {
           own = kAbsent;
           return;
         }
@@ -244,7 +306,7 @@ class LeadersTile {
       const std::size_t out_row = tile_.first_row() + y;
       std::uint32_t* kept =
           selection.kept + out_row / kBandRows * selection.stride + tile_.first_column();
-      std::uint8_t* winners = selection.winners + out_row * selection.stride + tile_.first_column();
+      const std::size_t first_winner = out_row * selection.stride + tile_.first_column();
       const I32 bit = as_i32(hn::Set(u32, 1U << (y % kBandRows)));
       const std::ptrdiff_t row = core.j - cells_.j + static_cast<std::ptrdiff_t>(y);
       for (std::size_t x = 0; x < core.width; x += lanes()) {
@@ -252,8 +314,10 @@ class LeadersTile {
         const MaskI32 taken = is_present(hn::LoadU(i32, joined_places_ + cell_at(row, column)));
         const U32 before = y % kBandRows == 0 ? hn::Zero(u32) : hn::Load(u32, kept + x);
         hn::Store(hn::Or(before, as_u32(hn::IfThenElseZero(taken, bit))), u32, kept + x);
-        hn::StoreU(hn::DemoteTo(quarter_u8, hn::LoadU(i32, winners_ + cell_at(row, column))),
-                   quarter_u8, winners + x);
+        if (per_cell_ > 1) {
+          hn::StoreU(hn::DemoteTo(quarter_u8, hn::LoadU(i32, winners_ + cell_at(row, column))),
+                     quarter_u8, selection.winners + first_winner + x);
+        }
         for (int k = 0; k < per_cell_; ++k) {
           const MaskI32 present =
               is_present(hn::LoadU(i32, places_ + candidate_at(row, column, k)));
@@ -268,6 +332,10 @@ class LeadersTile {
   Window cells_;
   std::ptrdiff_t stride_;
   int per_cell_;
+  std::uint32_t* columns_;
+  /// From a cell's corner to those of the cells round it, on a torus.
+  std::array<std::int32_t, 2 * kReach + 1> shifts_x_{};
+  std::array<std::int32_t, 2 * kReach + 1> shifts_y_{};
   // By row, candidate and column.
   std::int32_t* places_;
   std::int32_t* ranks_;
@@ -277,7 +345,9 @@ class LeadersTile {
 };
 
 inline bool decide_by_leaders(const PriorityTile& tile) {
-  return LeadersTile(tile, thread_workspace<LeadersWorkspace>()).decide();
+  auto& work = thread_workspace<LeadersWorkspace>();
+  return tile.rules.grid.period ? LeadersTile<true>(tile, work).decide()
+                                : LeadersTile<false>(tile, work).decide();
 }
 
 }  // namespace skerry::HWY_NAMESPACE

@@ -81,7 +81,8 @@ class PlanesTile {
     const std::size_t stride = stride_;
     std::int32_t* places = places_ + column;
     std::int32_t* ranks = ranks_ + column;
-    const U32 columns = Columns(tile_.seed).from(cells_.i + static_cast<std::int64_t>(column));
+    const U32 columns =
+        Columns(tile_.rules.seed).from(cells_.i + static_cast<std::int64_t>(column));
     U32 row_key = scaled(cells_.j + static_cast<std::int64_t>(band * kBandRows));
     I32 corner =
         hn::And(hn::ShiftLeft<kPlaceBits>(hn::Iota(i32, static_cast<std::int32_t>(column))),
@@ -185,9 +186,9 @@ class PlanesTile {
   void settle_pair(std::size_t band, std::size_t column, int row, std::size_t direction) const {
     const Cell cell{cells_.i + static_cast<std::int64_t>(column),
                     cells_.j + static_cast<std::int64_t>(band * kBandRows) + row};
-    const reference::Candidate own = reference::candidate(tile_.seed, cell, 0);
+    const reference::Candidate own = reference::candidate(tile_.rules.seed, cell, 0);
     const reference::Candidate other = reference::candidate(
-        tile_.seed, {cell.i + kForward[direction].di, cell.j + kForward[direction].dj}, 0);
+        tile_.rules.seed, {cell.i + kForward[direction].di, cell.j + kForward[direction].dj}, 0);
     if (!reference::conflict(own, other)) return;
     (reference::outranks(own, other) ? beats(band, direction)
                                      : loses_to(band, direction))[column] |= 1U << row;

@@ -8,12 +8,12 @@
 #include <cstdint>
 
 #include "kernels/points/selection.hpp"
+#include "reference/priority.hpp"
 
 namespace skerry {
 
 struct PriorityTile {
-  Seed seed;
-  int candidates;
+  const reference::PriorityRules& rules;
   /// Odd if the last round's drop is left out.
   int passes;
   /// The part of `selection` to decide. It starts at a whole vector's column and a band's row.
@@ -22,6 +22,7 @@ struct PriorityTile {
 
   /// The cells that hold every candidate within `radii` radii of the core.
   [[nodiscard]] Window cells_within(int radii) const {
+    if (rules.grid.period) return reference::grown(core.cells(), radii * reference::kConflictReach);
     constexpr std::int64_t kRadius = 6'074'001'001;  // sqrt(2) * 2^32, rounded up
     const std::int64_t reach = radii * kRadius;
     return FixedBox{{core.x.first - reach, core.x.last + reach},
@@ -54,5 +55,7 @@ struct Direction {
 /// After the first two they come in twos, the second a row below the first.
 inline constexpr std::array<Direction, 10> kForward = {
     {{1, 0}, {-2, 1}, {2, 0}, {2, 1}, {-1, 1}, {-1, 2}, {0, 1}, {0, 2}, {1, 1}, {1, 2}}};
+/// On a torus, whose cells may be narrower, they are not.
+inline constexpr std::array<Direction, 2> kForwardCorners = {{{-2, 2}, {2, 2}}};
 
 }  // namespace skerry

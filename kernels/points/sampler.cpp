@@ -4,7 +4,9 @@
 
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/core/scratch.hpp"
 #include "kernels/points/method.hpp"
+#include "reference/lattices.hpp"
 
 namespace skerry {
 namespace {
@@ -12,14 +14,21 @@ namespace {
 /// A new method is one file and one line here.
 const std::vector<detail::Method>& methods() {
   static const std::vector<detail::Method> table = {
-      grid_method(),      //
-      jittered_method(),  //
-      random_method(),    //
-      halton_method(),    //
-      sobol_method(),     //
-      bridson_method(),   //
-      priority_method(),  //
-      lloyd_method(),     //
+      grid_method(),       //
+      hexagonal_method(),  //
+      jittered_method(),   //
+      random_method(),     //
+      halton_method(),     //
+      sobol_method(),      //
+      owen_method(),       //
+      darts_method(),      //
+      bridson_method(),    //
+      matern_method(),     //
+      priority_method(),   //
+      maximal_method(),    //
+      variable_method(),   //
+      regions_method(),    //
+      lloyd_method(),      //
   };
   return table;
 }
@@ -35,33 +44,104 @@ const detail::Method& find_method(std::string_view name) {
   throw Error("method '" + std::string(name) + "' is not one of " + names);
 }
 
-/// density * radius^2, as Bridson's method gives it in a small square.
-constexpr double kPacking = 0.65;
 constexpr double kDefaultDensity = 256;
 
 Request request_for(const Sampler& sampler, const Box& box, const Execution& execution) {
   return {sampler.params(), sampler.radius(), sampler.density(), box, execution};
 }
 
-template <class Append>
-class SinkOf final : public PointSink {
- public:
-  explicit SinkOf(Append& append) : append_(append) {}
-  void append(std::size_t count, FunctionRef<void(Point*)> fill) override {
-    if (count > 0) append_(count, fill);
+void run(const detail::Method& method, const Request& request, Sink<Point>& sink) {
+  if (method.generate != nullptr) return method.generate(request, sink);
+  method.generate_discs(request, [&](std::span<const Disc> discs) {
+    sink.append(discs.size(),
+                [&](Point* out) { std::ranges::transform(discs, out, &Disc::centre); });
+  });
+}
+
+void run(const detail::Method& method, const Request& request, Sink<Disc>& sink) {
+  if (method.generate == nullptr) {
+    return method.generate_discs(request,
+                                 [&](std::span<const Disc> discs) { sink.append_copy(discs); });
   }
+  const bool by_cell = method.cell_of != nullptr && !request.params.torus;
+  std::uint64_t index = 0;
+  const auto widen = [&](std::size_t count, PointSink::Write write) {
+    sink.append(count, [&](Disc* out) {
+      Point* points = thread_workspace<Scratch<Point>>().get(count);
+      write(points);
+      for (const Point point : std::span(points, count)) {
+        *out++ = {point, request.radius,
+                  by_cell ? reference::cell_id(method.cell_of(request, point)) : index++};
+      }
+    });
+  };
+  PointSink widening(widen);
+  method.generate(request, widening);
+}
 
- private:
-  Append& append_;
-};
-
-template <class Append>
-void run(const detail::Method& method, const Request& request, Append append) {
+/// Calls take(count, write) for each piece of Points or Discs.
+template <class Item, class Take>
+void run(const detail::Method& method, const Request& request, const Take& take) {
   require_box(request.box);
   thread_count(request.execution);
   if (request.box.empty() || method.max_points(request) == 0) return;
-  SinkOf sink(append);
-  method.generate(request, sink);
+  Sink<Item> sink(take);
+  run(method, request, sink);
+}
+
+double most_points(const detail::Method& method, const Request& request) {
+  require_box(request.box);
+  return request.box.empty() ? 0 : method.max_points(request);
+}
+
+template <class Item>
+std::size_t run_into(const detail::Method& method, const Request& request, std::span<Item> out) {
+  std::size_t written = 0;
+  run<Item>(method, request, [&](std::size_t count, auto write) {
+    if (count > out.size() - written) {
+      throw Error("out has room for " + std::to_string(out.size()) +
+                  " points, but this box needs up to " +
+                  std::to_string(static_cast<std::size_t>(most_points(method, request))));
+    }
+    write(&out[written]);
+    written += count;
+  });
+  return written;
+}
+
+template <class Item>
+std::vector<Item> collect(const detail::Method& method, const Request& request) {
+  // Where radii differ, the bound can be thousands of times the result.
+  const double most = most_points(method, request);
+  if (!method.info.has_radii) require_memory("the result", most * sizeof(Item));
+  std::vector<Item> result;
+  run<Item>(method, request, [&](std::size_t count, auto write) {
+    // Most results come in one piece, which then gets an exact fit.
+    if (const std::size_t size = result.size() + count;
+        !result.empty() && size > result.capacity()) {
+      const double room = method.info.has_radii ? 1.5 * static_cast<double>(size) : most;
+      if (method.info.has_radii) require_memory("the result", 2 * room * sizeof(Item));
+      result.reserve(static_cast<std::size_t>(room));
+    }
+    result.resize(result.size() + count);
+    write(&result[result.size() - count]);
+  });
+  return result;
+}
+
+template <class Item>
+void run_in_pieces(const detail::Method& method, const Request& request,
+                   const std::function<void(std::span<const Item>)>& consume) {
+  std::vector<Item> piece;
+  run<Item>(method, request, [&](std::size_t count, auto write) {
+    if (count > piece.size()) {
+      // Pieces differ a little in size; the old buffer goes first so that two are never held.
+      piece = std::vector<Item>();
+      piece.resize(count + count / 64);
+    }
+    write(piece.data());
+    consume({piece.data(), count});
+  });
 }
 
 }  // namespace
@@ -78,68 +158,59 @@ Sampler::Sampler(std::string_view method, const SamplerParams& params)
   if (params.radius) {
     radius_ = *params.radius;
     require_positive("radius", radius_);
-    density_ = kPacking / (radius_ * radius_);
+    density_ = reference::density_of_radius(radius_);
     require_positive("the density that this radius gives", density_);
   } else {
     density_ = params.density.value_or(kDefaultDensity);
     require_positive("density", density_);
-    radius_ = std::sqrt(kPacking / density_);
+    radius_ = std::sqrt(reference::kPacking / density_);
     require_positive("the radius that this density gives", radius_);
   }
   if (params.rounds != kAllRounds) require_within("rounds", params.rounds, 1, kMaxRounds);
   require_within("candidates", params.candidates, 1, kMaxCandidates);
   require_within("tries", params.tries, 1, kMaxTries);
   require_within("steps", params.steps, 0, kMaxSteps);
+  require_within("throws", params.throws, 1, kMaxThrows);
+  if (params.torus && std::ranges::count(method_->info.options, "torus") == 0) {
+    throw Error("torus is for priority, maximal and darts, not " + std::string(method));
+  }
+  if (method_->settle != nullptr) radius_ = method_->settle(params_, radius_);
 }
 
 const MethodInfo& Sampler::method() const { return method_->info; }
 
 std::size_t Sampler::max_points(const Box& box) const {
-  require_box(box);
-  if (box.empty()) return 0;
   // The limits keep this under (4.2e9 + 3)^2, which is less than 2^64.
-  return static_cast<std::size_t>(method_->max_points(request_for(*this, box, {})));
+  return static_cast<std::size_t>(most_points(*method_, request_for(*this, box, {})));
 }
 
 std::size_t Sampler::generate(const Box& box, std::span<Point> out,
                               const Execution& execution) const {
-  std::size_t written = 0;
-  run(*method_, request_for(*this, box, execution), [&](std::size_t count, auto fill) {
-    if (count > out.size() - written) {
-      throw Error("out has room for " + std::to_string(out.size()) +
-                  " points, but this box needs up to " + std::to_string(max_points(box)));
-    }
-    fill(&out[written]);
-    written += count;
-  });
-  return written;
+  return run_into(*method_, request_for(*this, box, execution), out);
+}
+
+std::size_t Sampler::generate_discs(const Box& box, std::span<Disc> out,
+                                    const Execution& execution) const {
+  return run_into(*method_, request_for(*this, box, execution), out);
 }
 
 std::vector<Point> Sampler::points(const Box& box, const Execution& execution) const {
-  const std::size_t most = max_points(box);
-  require_memory("the result", static_cast<double>(most) * sizeof(Point));
-  std::vector<Point> result;
-  run(*method_, request_for(*this, box, execution), [&](std::size_t count, auto fill) {
-    // Most results come in one piece, which then gets an exact fit.
-    if (!result.empty()) result.reserve(most);
-    result.resize(result.size() + count);
-    fill(&result[result.size() - count]);
-  });
-  return result;
+  return collect<Point>(*method_, request_for(*this, box, execution));
+}
+
+std::vector<Disc> Sampler::discs(const Box& box, const Execution& execution) const {
+  return collect<Disc>(*method_, request_for(*this, box, execution));
 }
 
 void Sampler::stream(const Box& box, const std::function<void(std::span<const Point>)>& consume,
                      const Execution& execution) const {
-  std::vector<Point> piece;
-  run(*method_, request_for(*this, box, execution), [&](std::size_t count, auto fill) {
-    if (count > piece.size()) {
-      // Pieces differ a little in size; the old buffer goes first so that two are never held.
-      piece = std::vector<Point>();
-      piece.resize(count + count / 64);
-    }
-    fill(piece.data());
-    consume({piece.data(), count});
-  });
+  run_in_pieces(*method_, request_for(*this, box, execution), consume);
+}
+
+void Sampler::stream_discs(const Box& box,
+                           const std::function<void(std::span<const Disc>)>& consume,
+                           const Execution& execution) const {
+  run_in_pieces(*method_, request_for(*this, box, execution), consume);
 }
 
 }  // namespace skerry

@@ -21,11 +21,6 @@ namespace {
 HWY_EXPORT(clip_band);
 HWY_EXPORT(write_band);
 
-struct PieceLimits {
-  std::size_t cells;
-  std::size_t width;
-};
-
 constexpr std::size_t kMaxPieceWidth = std::size_t{1} << HWY_NAMESPACE::kColumnBits;
 /// The reference keeps a large record of every candidate, so its pieces are smaller.
 constexpr PieceLimits kReferenceCandidates{1 << 19, 1 << 15};
@@ -51,21 +46,6 @@ std::int64_t first_position_from(double edge, double side) {
 
 FixedRange fixed_range(double from, double to, double side) {
   return {first_position_from(from, side), first_position_from(to, side) - 1};
-}
-
-/// Calls visit() on parts of a width x height grid, in an order that keeps rows whole.
-void for_each_piece(std::size_t width, std::size_t height, PieceLimits limits,
-                    FunctionRef<void(const Window&)> visit) {
-  const std::size_t columns = std::min(width, limits.width);
-  std::size_t rows =
-      columns < width ? 1 : std::max<std::size_t>(1, limits.cells / round_up(columns, kMaxLanes));
-  if (rows > kBandRows) rows -= rows % kBandRows;
-  for (std::size_t row = 0; row < height; row += rows) {
-    for (std::size_t column = 0; column < width; column += columns) {
-      visit({static_cast<std::int64_t>(column), static_cast<std::int64_t>(row),
-             std::min(columns, width - column), std::min(rows, height - row)});
-    }
-  }
 }
 
 struct SelectionWorkspace {
@@ -119,20 +99,19 @@ void generate_endless(const Request& request, const Placement& placement, std::s
     const Window cells = reference::cells_to_visit(box, placement.side);
     const PieceLimits limits{kReferenceCandidates.cells / placement.candidates,
                              kReferenceCandidates.width / placement.candidates};
-    for_each_piece(cells.width, cells.height, limits, [&](const Window& piece) {
-      sink.append_copy(
-          by_reference({cells.i + piece.i, cells.j + piece.j, piece.width, piece.height}));
-    });
+    for_each_piece(cells, limits,
+                   [&](const Window& piece) { sink.append_copy(by_reference(piece)); });
     return;
   }
   const FixedRange x = fixed_range(box.x0, box.x1, placement.side);
   const FixedRange y = fixed_range(box.y0, box.y1, placement.side);
   if (x.last < x.first || y.last < y.first) return;
-  for_each_piece(x.cells(), y.cells(), {piece_cells, kMaxPieceWidth}, [&](const Window& piece) {
-    const FixedBox bounds{x.part(static_cast<std::size_t>(piece.i), piece.width),
-                          y.part(static_cast<std::size_t>(piece.j), piece.height)};
-    generate_piece(placement, bounds, request.execution, sink, select);
-  });
+  for_each_piece({0, 0, x.cells(), y.cells()}, {piece_cells, kMaxPieceWidth},
+                 [&](const Window& piece) {
+                   const FixedBox bounds{x.part(static_cast<std::size_t>(piece.i), piece.width),
+                                         y.part(static_cast<std::size_t>(piece.j), piece.height)};
+                   generate_piece(placement, bounds, request.execution, sink, select);
+                 });
 }
 
 }  // namespace skerry

@@ -8,12 +8,9 @@
 #include <vector>
 
 #include "kernels/core/function_ref.hpp"
-#include "kernels/points/method.hpp"
+#include "kernels/points/pieces.hpp"
 
 namespace skerry {
-
-/// Rows of cells are held as the bits of a word, so one lane covers this many.
-inline constexpr std::size_t kBandRows = 32;
 
 /// A closed range on one axis, in units of 2^-32 cells: the high word is a cell, and the low word
 /// is a hash that places a point in it.

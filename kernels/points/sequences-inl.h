@@ -1,5 +1,6 @@
-// Random, Halton and Sobol' points. The last two are a table of the index's low digits combined
-// with one number for its high digits, in arithmetic that is exact up to the reference's roundings.
+// Random, Halton, Sobol' and Owen points. All but the first are a table of the index's low digits
+// combined with one number for its high digits, in arithmetic that is exact up to the reference's
+// roundings.
 
 #if defined(SKERRY_POINTS_SEQUENCES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SKERRY_POINTS_SEQUENCES_INL_H
@@ -20,9 +21,6 @@ namespace skerry::HWY_NAMESPACE {
 
 /// Every range starts at a multiple of this.
 inline constexpr std::size_t kRun = 256;
-
-/// A vector of x, y, x, y, ...
-HWY_INLINE F64 alternate(Point p) { return hn::OddEven(hn::Set(f64, p.y), hn::Set(f64, p.x)); }
 
 /// reference::map_to_box() on the points that unit(n) gives, x and y in turn from number `n` on.
 template <class Unit>
@@ -106,6 +104,55 @@ inline void write_sobol(Seed seed, const Box& box, std::size_t first, std::size_
     write_mapped(box, last, std::min(kRun, count - done), out + done,
                  [digits](std::size_t n) HWY_ATTR { return sobol_units(digits, n); });
     digits = next_run(digits, first + done + kRun);
+  }
+}
+
+/// reference::owen_scramble(). The digits before a group of five pick its hash, and the group's
+/// own digits, under a leading 1, give the path down its tree.
+HWY_INLINE U32 owen_scramble(std::uint32_t key, U32 digits) {
+  constexpr int kGroup = reference::kDigitsAHash;
+  const U32 one = hn::Set(u32, 1);
+  U32 scrambled = digits;
+#pragma GCC unroll 7
+  for (int first = 0; first < 32; first += kGroup) {
+    const U32 before = first == 0 ? hn::Zero(u32) : hn::ShiftRightSame(digits, 32 - first);
+    const U32 tree = salted(eat(hn::Set(u32, key), scaled(before)), scaled(first));
+    const U32 path =
+        hn::Or(hn::ShiftRight<1>(hn::ShiftLeftSame(digits, first)), hn::Set(u32, kTopBit));
+#pragma GCC unroll 5
+    for (int depth = 0; depth < std::min(kGroup, 32 - first); ++depth) {
+      const U32 flip = hn::And(hn::Shr(tree, hn::ShiftRightSame(path, 31 - depth)), one);
+      scrambled = hn::Xor(scrambled, hn::ShiftLeftSame(flip, 31 - first - depth));
+    }
+  }
+  return scrambled;
+}
+
+inline void write_owen(Seed seed, const Box& box, std::size_t first, std::size_t count,
+                       Point* out) {
+  static constexpr auto kDigits = [] {
+    std::array<std::uint32_t, 2 * kRun> table{};
+    for (std::uint32_t n = 0; n < kRun; ++n) {
+      table[n] = reference::sobol_digits({0, 0}, n).x;
+      table[kRun + n] = reference::sobol_digits({0, 0}, n).y;
+    }
+    return table;
+  }();
+  const Point last = last_inside(box);
+  const reference::Digits keys = reference::owen_keys(seed);
+  reference::Digits start = reference::sobol_digits({0, 0}, static_cast<std::uint32_t>(first));
+  Padded<std::int32_t, 2 * kRun> units;
+  for (std::size_t done = 0; done < count; done += kRun) {
+    const std::size_t run = std::min(kRun, count - done);
+    for (std::size_t n = 0; n < run; n += lanes()) {
+      const U32 x = hn::Xor(hn::LoadU(u32, &kDigits[n]), hn::Set(u32, start.x));
+      const U32 y = hn::Xor(hn::LoadU(u32, &kDigits[kRun + n]), hn::Set(u32, start.y));
+      hn::StoreInterleaved2(centred(owen_scramble(keys.x, x)), centred(owen_scramble(keys.y, y)),
+                            i32, &units[2 * n]);
+    }
+    write_mapped(box, last, run, out + done,
+                 [&](std::size_t n) HWY_ATTR { return load_fractions(&units[n]); });
+    start = next_run(start, first + done + kRun);
   }
 }
 

@@ -19,6 +19,7 @@ namespace {
 HWY_EXPORT(write_random);
 HWY_EXPORT(write_halton);
 HWY_EXPORT(write_sobol);
+HWY_EXPORT(write_owen);
 
 constexpr std::size_t kPointsPerTask = 64 * HWY_NAMESPACE::kRun;
 
@@ -64,6 +65,12 @@ void generate_sobol(const Request& request, PointSink& sink) {
                     [&](std::uint32_t n) { return reference::sobol_point(shift, n); });
 }
 
+void generate_owen(const Request& request, PointSink& sink) {
+  const reference::Digits keys = reference::owen_keys(request.params.seed);
+  generate_sequence(request, sink, SKERRY_KERNEL(request.execution.target, write_owen),
+                    [&](std::uint32_t n) { return reference::owen_point(keys, n); });
+}
+
 }  // namespace
 
 detail::Method random_method() {
@@ -82,6 +89,12 @@ detail::Method sobol_method() {
   return {{.name = "sobol", .summary = "the Sobol' sequence, digitally shifted by the seed"},
           counted_points,
           generate_sobol};
+}
+
+detail::Method owen_method() {
+  return {{.name = "owen", .summary = "the Sobol' sequence, with Owen's nested scrambling"},
+          counted_points,
+          generate_owen};
 }
 
 }  // namespace skerry

@@ -1,0 +1,159 @@
+#include "experiments/measures/sampler_settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "experiments/io/png_reader.hpp"
+#include "experiments/io/text.hpp"
+#include "kernels/core/limits.hpp"
+
+namespace skerry::harness {
+namespace {
+
+/// The default noise has cells this many greatest radii wide, and so few octaves that the field's
+/// default lattice resolves the last.
+constexpr double kNoiseCellRadii = 16;
+constexpr int kNoiseOctaves = 3;
+
+/// Such as none,priority:2,maximal.
+std::vector<RegionKind> parse_kinds(const std::string& text) {
+  std::vector<RegionKind> kinds;
+  for (const std::string& entry : io::split(text, ',')) {
+    const std::size_t colon = entry.find(':');
+    RegionKind& kind = kinds.emplace_back();
+    kind.fill = fill_named(io::trimmed(std::string_view(entry).substr(0, colon)));
+    if (colon != std::string::npos)
+      kind.radius = parse_finite("a kind's radius", entry.substr(colon + 1));
+  }
+  return kinds;
+}
+
+/// Sets the field and the mask of `variable`.
+class Steering {
+ public:
+  Steering(const Settings& settings, SamplerParams& params)
+      : settings_(settings),
+        params_(params),
+        radius_max_(Sampler("variable", params).params().radius_max.value_or(1)) {}
+
+  /// Gives the box of the pictures, if there are any.
+  std::optional<Box> apply() {
+    const std::optional<std::string> field = settings_.text("field");
+    const std::optional<double> level = field ? io::parse_number(*field) : std::nullopt;
+    if (field == "noise") {
+      params_.field = noise_field(noise());
+    } else if (level) {
+      require_share("field", *level);
+      params_.field = field_of([value = *level](Point) { return value; });
+    } else if (field) {
+      const Image image = read_image(*field);
+      params_.field = image.field();
+      if (!settings_.text("field-samples")) params_.field_samples = samples_for(image);
+    }
+    if (const auto mask = settings_.text("mask")) also_require(read_image(*mask).mask());
+    if (const auto sea = settings_.number("sea-level")) also_require(noise_mask(noise(), *sea));
+
+    refuse_unless(field.has_value(), "field-samples", "a field");
+    refuse_unless(box_.has_value(), "image-box", "a picture as the field or the mask");
+    refuse_unless(has_noise_, "field-cell", "noise as the field, or a sea-level");
+    refuse_unless(has_noise_, "field-octaves", "noise as the field, or a sea-level");
+    return box_;
+  }
+
+ private:
+  void refuse_unless(bool applies, std::string_view name, std::string_view needed) const {
+    if (!applies && settings_.text(name)) throw Error(fmt::format("{} needs {}", name, needed));
+  }
+
+  Noise noise() {
+    has_noise_ = true;
+    return Noise({.seed = params_.seed,
+                  .cell = settings_.number("field-cell").value_or(kNoiseCellRadii * radius_max_),
+                  .octaves = settings_.small_integer("field-octaves", kNoiseOctaves)});
+  }
+
+  /// The first picture has a pixel to a unit unless told otherwise, and the second lies on it.
+  /// Where either is transparent, there are no points.
+  Image read_image(const std::string& path) {
+    io::GreyPixels pixels = io::read_png(path);
+    if (!box_) {
+      box_ = settings_.box(
+          {0, 0, static_cast<double>(pixels.width), static_cast<double>(pixels.height)},
+          "image-box");
+    }
+    if (std::ranges::any_of(pixels.alphas, [](float alpha) { return alpha < 0.5F; })) {
+      also_require(Image(pixels.width, pixels.height, std::move(pixels.alphas), *box_).mask());
+    }
+    return {pixels.width, pixels.height, std::move(pixels.greys), *box_};
+  }
+
+  /// A node for every pixel, or for every least radius if that is larger.
+  [[nodiscard]] int samples_for(const Image& image) const {
+    const double step =
+        std::max(Sampler("variable", params_).radius(),
+                 std::min(image.box().width() / static_cast<double>(image.width()),
+                          image.box().height() / static_cast<double>(image.height())));
+    const double samples =
+        std::clamp<double>(std::ceil(radius_max_ / step), params_.field_samples, kMaxFieldSamples);
+    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(samples)));
+  }
+
+  void also_require(const Mask& second) {
+    const auto both = [first = params_.mask, second](std::span<const Point> places,
+                                                     std::span<std::uint8_t> allowed) {
+      std::vector<std::uint8_t> also(allowed.size());
+      first(places, allowed);
+      second(places, also);
+      std::ranges::transform(allowed, also, allowed.begin(), std::bit_and<std::uint8_t>());
+    };
+    params_.mask = params_.mask ? both : second;
+  }
+
+  const Settings& settings_;
+  SamplerParams& params_;
+  double radius_max_;
+  std::optional<Box> box_;
+  bool has_noise_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string> method_settings(const MethodInfo& method) {
+  std::vector<std::string> names;
+  for (const std::string_view option : method.options) {
+    std::ranges::replace(names.emplace_back(option == "torus" ? kTileable : option), '_', '-');
+    if (option == "field") names.insert(names.end(), {"field-cell", "field-octaves"});
+    if (option == "mask") names.insert(names.end(), {"sea-level", "image-box"});
+  }
+  return names;
+}
+
+bool is_image_setting(std::string_view name) { return name == "mask" || name == "image-box"; }
+
+Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed,
+                     std::optional<Box>* image_box) {
+  SamplerParams params{seed, settings.number("radius"), settings.number("density")};
+  params.rounds = settings.text("rounds") == "all"
+                      ? kAllRounds
+                      : settings.small_integer("rounds", params.rounds);
+  params.candidates = settings.small_integer("candidates", params.candidates);
+  params.tries = settings.small_integer("tries", params.tries);
+  params.steps = settings.small_integer("steps", params.steps);
+  params.throws = settings.small_integer("throws", params.throws);
+  params.torus = settings.flag(kTileable);
+  params.radius_max = settings.number("radius-max");
+  params.field_samples = settings.small_integer("field-samples", params.field_samples);
+  params.cell = settings.number("cell").value_or(params.cell);
+  params.depth = settings.small_integer("depth", params.depth);
+  if (const auto kinds = settings.text("kinds")) params.kinds = parse_kinds(*kinds);
+  if (method == "variable") {
+    const std::optional<Box> box = Steering(settings, params).apply();
+    if (image_box != nullptr) *image_box = box;
+  }
+  return Sampler(method, params);
+}
+
+}  // namespace skerry::harness

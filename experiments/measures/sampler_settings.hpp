@@ -1,0 +1,27 @@
+#pragma once
+
+// A sampler from named settings, for the command line and for studies.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/measures/settings.hpp"
+
+namespace skerry::harness {
+
+/// The setting that makes a sampler's set a torus. In a study, `torus` is only how it is measured.
+inline constexpr std::string_view kTileable = "tileable";
+
+/// The settings that only this method reads.
+std::vector<std::string> method_settings(const MethodInfo& method);
+
+/// Those of method_settings() that name a picture, or place one.
+bool is_image_setting(std::string_view name);
+
+/// If it reads a picture, `image_box` becomes where that lies.
+Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed,
+                     std::optional<Box>* image_box = nullptr);
+
+}  // namespace skerry::harness
