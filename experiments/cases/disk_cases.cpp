@@ -103,7 +103,8 @@ std::vector<Job> variable_trials(Random& random) {
   trials.add(300, 9, {.radius_max = 2, .field = ridge_field(6, -0.2F, 1.2F)});
   trials.add(200, 170, {.radius_max = 4, .field = ridge_field(7, -0.2F, 1.2F)});
   const Point twins{kTwinDiscsCell.i, kTwinDiscsCell.j};
-  trials.add_exactly({.seed = kTieSeed, .radius = 0.5, .radius_max = 1, .field = constant_field(1)}, {twins.x - 3, twins.y - 3, twins.x + 4, twins.y + 4});
+  trials.add_exactly({.seed = kTieSeed, .radius = 0.5, .radius_max = 1, .field = constant_field(1)},
+                     {twins.x - 3, twins.y - 3, twins.x + 4, twins.y + 4});
   return trials.done();
 }
 

@@ -35,13 +35,14 @@ std::string Arguments::format(const std::vector<std::string>& allowed) const {
 }
 
 std::vector<Option> with_common_options(std::vector<Option> own, std::string_view formats) {
-  own.insert(own.end(), {{"seed", "N", "0..4294967295 (default 0)"},
-                         {"hash", "KIND", "mixed (default) or smallxx"},
-                         {"threads", "N", "at most this many (default: all cores)"},
-                         {"target", "NAME", "reference, or an instruction set (default: the best)"},
-                         {"out", "FILE", "where to write (default: standard output)"},
-                         {"format", "NAME",
-                          fmt::format("{} (default: by the file's extension, or csv)", formats)}});
+  own.insert(own.end(),
+             {{"seed", "N", "0..4294967295 (default 0)"},
+              {"hash", "KIND", "mixed (default) or smallxx"},
+              {"threads", "N", "at most this many (default: all cores)"},
+              {"target", "NAME", "reference, or an instruction set (default: the best)"},
+              {"out", "FILE", "where to write (default: standard output)"},
+              {"format", "NAME",
+               fmt::format("{} (default: by the file's extension, or the first)", formats)}});
   return own;
 }
 

@@ -58,6 +58,7 @@ void print(std::string_view text);
 Command partition_command();
 Command noise_command();
 Command points_command();
+Command world_command();
 Command measure_command();
 Command check_command();
 Command study_command();

@@ -40,6 +40,7 @@ int run(int argc, char** argv) {
       partition_command(),     //
       noise_command(),         //
       points_command(),        //
+      world_command(),         //
       measure_command(),       //
       check_command(),         //
       study_command(),         //

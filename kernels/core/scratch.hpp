@@ -77,7 +77,10 @@ class Scratch {
 
   T* filled(std::size_t count, T value) {
     T* data = get(count);
-    std::fill_n(data, count, value);
+    // By lines, since the kernels' compiler may not vectorise a plain fill.
+    Line line;
+    line.values.fill(value);
+    std::fill_n(lines_.data(), count / kPerLine + 1, line);
     return data;
   }
 

@@ -79,7 +79,7 @@ class DartBoard {
   const reference::DartsRules& rules_;
   Period cells_;
   Scratch<float> memory_;
-  SpotBoard board_;
+  SpotBoard<true> board_;
 };
 
 std::vector<Point> throw_darts(const reference::DartsRules& rules) {

@@ -53,10 +53,23 @@ class FieldPatch {
   /// Over the whole patch.
   [[nodiscard]] Range range() const { return whole_; }
 
-  /// Over the cell (i, j) of `level`.
+  /// Over each cell of a row of level 0, from (i, j) on.
+  [[nodiscard]] HWY_INLINE const Range* ranges_from(std::int64_t i, std::int64_t j) const {
+    return ranges_ + (j - cells_.j) * static_cast<std::int64_t>(cells_.width) + (i - cells_.i);
+  }
+
+  /// The least value in the 3x3 cells of level 0 round (i, j).
+  [[nodiscard]] HWY_INLINE float least_round(std::int64_t i, std::int64_t j) const {
+    float least = 1;
+    for (const Range* row :
+         {ranges_from(i - 1, j - 1), ranges_from(i - 1, j), ranges_from(i - 1, j + 1)}) {
+      least = std::min({least, row[0].low, row[1].low, row[2].low});
+    }
+    return least;
+  }
+
+  /// Over the cell (i, j) of a later level.
   [[nodiscard]] HWY_INLINE Range range(int level, std::int64_t i, std::int64_t j) const {
-    if (level == 0)
-      return ranges_[(j - cells_.j) * static_cast<std::int64_t>(cells_.width) + (i - cells_.i)];
     if (level > sample_bits_) return range_within_square(level - sample_bits_, i, j);
     const int span = sample_bits_ - level;
     const float* row = node(i << span, j << span);
@@ -81,14 +94,21 @@ class FieldPatch {
                 hn::Set(i32, static_cast<std::int32_t>(node(0, 0) - values_))),
         hn::Mul(hn::ShiftRightSame(y, shift), hn::Set(i32, static_cast<std::int32_t>(stride_))));
     const auto along = [&](const float* row) HWY_ATTR {
-      return between(hn::GatherIndex(f32, row, index), hn::GatherIndex(f32, row + 1, index),
-                     share(x));
+      const F32 lower = gather_pairs(row, hn::LowerHalf(half_i32, index));
+      const F32 upper = gather_pairs(row, hn::UpperHalf(half_i32, index));
+      return between(hn::ConcatEven(f32, upper, lower), hn::ConcatOdd(f32, upper, lower), share(x));
     };
     const F32 value = between(along(values_), along(values_ + stride_), share(y));
     return hn::Min(hn::Max(value, hn::Zero(f32)), hn::Set(f32, 1));
   }
 
  private:
+  /// values[index] and the next, for each index: half the loads of two plain gathers.
+  static HWY_INLINE F32 gather_pairs(const float* values, hn::Vec<decltype(half_i32)> indices) {
+    const auto bytes = hn::ShiftLeft<2>(hn::PromoteTo(i64, indices));
+    return hn::BitCast(f32, hn::GatherOffset(f64, reinterpret_cast<const double*>(values), bytes));
+  }
+
   [[nodiscard]] const float* node(std::int64_t i, std::int64_t j) const {
     return values_ + (j - (cells_.j << sample_bits_)) * static_cast<std::int64_t>(stride_) +
            (i - (cells_.i << sample_bits_));

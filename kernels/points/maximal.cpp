@@ -25,36 +25,40 @@ HWY_EXPORT(solve_maximal_tile);
 
 constexpr PieceLimits kPieces{1 << 22, 1 << 20};
 constexpr PieceLimits kReferencePieces{1 << 15, 1 << 12};
-constexpr std::size_t kTileSide = 160;
+constexpr std::size_t kTileSide = 256;
 /// Enough for nearly every tile. Only speed depends on it.
-constexpr std::int64_t kFirstHalo = 14;
+constexpr std::int64_t kFirstHalo = 13;
 
 struct PieceWorkspace {
-  Scratch<CellPoint> cells;
+  Scratch<std::uint32_t> counts;
+  Scratch<reference::Spot> spots;
   Scratch<Point> points;
 };
 
-void solve_piece(const Request& request, const reference::DiskGrid& grid, const Window& piece,
-                 CellPoint* points) {
+void solve_piece(const Request& request, const MaximalTile& whole) {
+  const Window& piece = whole.core;
+  const auto solve = SKERRY_KERNEL(request.execution.target, solve_maximal_tile);
   parallel_tiles(piece, tile_side(piece.width, kTileSide, 1), tile_side(piece.height, kTileSide, 1),
                  request.execution, [&](const Window& core, std::size_t column, std::size_t row) {
-                   const MaximalTile tile{request.params.seed, grid, core,
-                                          points + row * piece.width + column, piece.width};
-                   const auto solve = SKERRY_KERNEL(request.execution.target, solve_maximal_tile);
+                   const std::size_t at = row * whole.stride + column;
+                   const MaximalTile tile{whole.seed,        whole.grid,       core,
+                                          whole.counts + at, whole.spots + at, whole.stride};
                    for (std::int64_t halo = kFirstHalo; !solve(tile, halo);) halo += halo / 2;
                  });
 }
 
-std::size_t list_points(const Box& box, double side, const Window& piece, const CellPoint* cells,
-                        Point* out) {
+/// `out` has room for one more than the piece holds.
+std::size_t list_points(const Box& box, double side, const MaximalTile& solved, Point* out) {
+  const Window piece = solved.core;
   std::size_t count = 0;
+  std::size_t at = 0;
   for (std::int64_t j = piece.j; j < reference::end_of(piece).j; ++j) {
     const bool edge_row = j == piece.j || j + 1 == reference::end_of(piece).j;
-    for (std::size_t n = 0; n < piece.width; ++n, ++cells) {
-      out[count] =
-          reference::spot_point({piece.i + static_cast<std::int64_t>(n), j}, cells->spot, side);
+    for (std::size_t n = 0; n < piece.width; ++n, ++at) {
+      out[count] = reference::spot_point({piece.i + static_cast<std::int64_t>(n), j},
+                                         solved.spots[at], side);
       const bool on_edge = edge_row || n == 0 || n + 1 == piece.width;
-      count += on_edge && !box.contains(out[count]) ? 0 : cells->count;
+      count += on_edge && !box.contains(out[count]) ? 0 : solved.counts[at];
     }
   }
   return count;
@@ -70,13 +74,12 @@ void generate_on(const Request& request, const reference::DiskGrid& grid, double
   }
   Lease<PieceWorkspace> work;
   for_each_piece(reference::cells_with_spots(request.box, side), kPieces, [&](const Window& piece) {
-    CellPoint* cells = work->cells.filled(piece.width * piece.height, {});
-    solve_piece(request, grid, piece, cells);
-    const std::size_t count =
-        std::transform_reduce(cells, cells + piece.width * piece.height, std::size_t{1},
-                              std::plus(), [](CellPoint cell) { return cell.count; });
-    Point* points = work->points.get(count);
-    sink.append_copy({points, list_points(request.box, side, piece, cells, points)});
+    const std::size_t cells = piece.width * piece.height;
+    const MaximalTile whole{request.params.seed,    grid,       piece, work->counts.get(cells),
+                            work->spots.get(cells), piece.width};
+    solve_piece(request, whole);
+    Point* points = work->points.get(1 + std::reduce(whole.counts, whole.counts + cells));
+    sink.append_copy({points, list_points(request.box, side, whole, points)});
   });
 }
 

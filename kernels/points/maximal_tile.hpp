@@ -10,18 +10,13 @@
 
 namespace skerry {
 
-struct CellPoint {
-  reference::Spot spot;
-  /// 1 if the cell has a point, and 0 if not.
-  std::uint32_t count;
-};
-
 struct MaximalTile {
   Seed seed;
   const reference::DiskGrid& grid;
   Window core;
-  /// For each cell of the core, by rows of `stride`. Only cells with a point are written.
-  CellPoint* points;
+  /// For each cell of the core, by rows of `stride`: 1 if it has a point and 0 if not, and where.
+  std::uint32_t* counts;
+  reference::Spot* spots;
   std::size_t stride;
 };
 

@@ -19,6 +19,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace skerry::HWY_NAMESPACE {
 
+/// Without kStretched, cells are those of the plane, whose weights are 1.
+template <bool kStretched>
 class SpotBoard {
  public:
   using Spot = reference::Spot;
@@ -29,10 +31,7 @@ class SpotBoard {
   /// Cells are numbered by rows of `stride`. Those that are used are kReach or more from the edges.
   SpotBoard(const reference::DiskGrid& grid, std::size_t stride, std::size_t rows,
             Scratch<float>& memory)
-      : metric_(grid),
-        stride_(stride),
-        // The first corner is out of reach on the plane, and AVX2 saves a vector by leaving it.
-        first_(grid.period ? 0 : 1) {
+      : metric_(grid), stride_(stride) {
     const std::size_t length = stride * rows * kSpan + 2 * kMaxLanes;
     xs_ = memory.get(2 * length);
     ys_ = xs_ + length;
@@ -85,10 +84,10 @@ class SpotBoard {
     return hn::AllFalse(f32, hit);
   }
 
-  /// A bit for each quarter, by rows, that no one point covers. The square starts at `corner`, and
-  /// a quarter has `side` spots a side. A point covers one if it conflicts with the farthest spot.
-  [[nodiscard]] HWY_INLINE std::uint32_t open_quarters(std::size_t cell, Spot corner,
-                                                       float side) const {
+  /// Sets covers[quarter * stride], by rows, to 0 if no one point covers that quarter of the square
+  /// at `corner`. A quarter has `side` spots a side, and is covered if its farthest spot is.
+  HWY_INLINE void cover_quarters(std::size_t cell, Spot corner, float side, std::uint32_t* covers,
+                                 std::size_t stride) const {
     const F32 half = hn::Set(f32, (side - 1) / 2);
     const F32 second = hn::Add(half, hn::Set(f32, side));
     const auto farthest = [&](F32 apart, F32 centre)
@@ -107,10 +106,10 @@ class SpotBoard {
       bottom_left = hn::Or(bottom_left, conflict(left, bottom));
       bottom_right = hn::Or(bottom_right, conflict(right, bottom));
     });
-    const auto is_open = [](auto covered)
-                             HWY_ATTR { return std::uint32_t{hn::AllFalse(f32, covered)}; };
-    return is_open(top_left) + 2 * is_open(top_right) + 4 * is_open(bottom_left) +
-           8 * is_open(bottom_right);
+    covers[0] = mask_bits(f32, top_left);
+    covers[stride] = mask_bits(f32, top_right);
+    covers[2 * stride] = mask_bits(f32, bottom_left);
+    covers[3 * stride] = mask_bits(f32, bottom_right);
   }
 
  private:
@@ -124,22 +123,20 @@ class SpotBoard {
     const F32 y =
         hn::ConvertTo(f32, hn::Set(i32, static_cast<std::int32_t>(reference::spot_y(spot))));
     const std::size_t start = (cell - kReach) * kSpan;
-    const auto use_from = [&](std::size_t n) HWY_ATTR {
+    // The first corner is out of reach on the plane, and AVX2 saves a vector by leaving it.
+#pragma GCC unroll 7
+    for (std::size_t n = kStretched ? 0 : 1; n < kNeighbours; n += lanes()) {
       use(hn::Add(hn::LoadU(f32, xs_ + start + n), hn::Sub(hn::LoadU(f32, &column_starts_[n]), x)),
           hn::Sub(hn::LoadU(f32, ys_ + start + n), y));
-    };
-    const std::size_t first = lanes() < kMaxLanes ? 1 : 0;
-#pragma GCC unroll 6
-    for (std::size_t n = first; n < kNeighbours; n += lanes()) use_from(n);
-    if (first_ < first) use_from(0);
+    }
   }
 
   // SpotMetric::conflict(), in its steps.
   [[nodiscard]] HWY_INLINE F32 along_x(F32 dx) const {
-    return hn::Mul(hn::Mul(dx, dx), hn::Set(f32, metric_.weight_x));
+    return kStretched ? hn::Mul(hn::Mul(dx, dx), hn::Set(f32, metric_.weight_x)) : hn::Mul(dx, dx);
   }
   [[nodiscard]] HWY_INLINE F32 along_y(F32 dy) const {
-    return hn::Mul(hn::Mul(dy, dy), hn::Set(f32, metric_.weight_y));
+    return kStretched ? hn::Mul(hn::Mul(dy, dy), hn::Set(f32, metric_.weight_y)) : hn::Mul(dy, dy);
   }
   static HWY_INLINE hn::Mask<decltype(f32)> conflict(F32 x_part, F32 y_part) {
     return hn::Lt(hn::Add(x_part, y_part), hn::Set(f32, reference::SpotMetric::kConflict));
@@ -148,7 +145,6 @@ class SpotBoard {
   Padded<float, kNeighbours> column_starts_;
   reference::SpotMetric metric_;
   std::size_t stride_;
-  std::size_t first_;
   std::uint32_t copies_ = 0;
   float* xs_;
   float* ys_;

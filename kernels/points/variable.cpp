@@ -90,6 +90,15 @@ void list_discs(const VariableBlock& block, int level, std::span<const Placed> p
   }
 }
 
+/// Forgets the discs of `level` that are far from wherever the later levels have any.
+void forget_distant(const VariableBlock& block, int level, VariableWorkspace& work) {
+  const LevelFilter next(block.radii, level + 1);
+  const int shift = level + reference::kPositionBits;
+  std::erase_if(work.placed.at(static_cast<std::size_t>(level)), [&](const Placed& disc) HWY_ATTR {
+    return !next.may_have_discs({work.field.least_round(disc.x >> shift, disc.y >> shift), 1});
+  });
+}
+
 void make_variable_block(const VariableBlock& block, const Execution& execution,
                          std::vector<Disc>& out) {
   int last = block.radii.levels - 1;
@@ -102,8 +111,7 @@ void make_variable_block(const VariableBlock& block, const Execution& execution,
     range = work->field.range();
   }
   const auto has_discs = [&](int level) HWY_ATTR {
-    bool is_even = false;
-    return slots_for(block.radii, level, range, is_even) != 0;
+    return LevelFilter(block.radii, level).may_have_discs(range);
   };
   while (last > 0 && !has_discs(last)) --last;
   const LevelWindows needed = needed_cells(block, wanted, last);
@@ -112,6 +120,7 @@ void make_variable_block(const VariableBlock& block, const Execution& execution,
     work->placed.at(index).clear();
     if (has_discs(level)) place_level(block, level, needed.at(index), execution, *work);
     list_discs(block, level, work->placed.at(index), out);
+    if (block.params.field && level < last) forget_distant(block, level, *work);
   }
 }
 

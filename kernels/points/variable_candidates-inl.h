@@ -35,23 +35,55 @@ struct CandidateList {
   }
 };
 
-/// The candidates that can stay anywhere in a range of the field: the first few, or none.
-/// `is_even` tells whether nearly as many can stay all through it.
-inline std::uint8_t slots_for(const reference::Radii& radii, int level, Range range,
-                              bool& is_even) {
-  // Interpolation may round a little past its ends, unless they are equal.
-  const float slack = range.low == range.high ? 0 : 0x1p-20F;
-  const float least = radii.size(level, std::max(range.low - slack, 0.0F));
-  const float most = radii.size(level, range.high + slack);
-  is_even = least > 1 || most <= radii.size_floor(level);
-  if (is_even) return 0;
-  is_even = least > radii.size_floor(level) && most <= 1 && most < 1.1F * least;
-  // The quotient may round down, so the count is then put to the reference's own test.
-  const float squared = std::max(least * least, reference::kDiscsASquare / reference::kDiscsACell);
-  auto count = static_cast<std::uint32_t>(reference::kDiscsASquare / squared);
-  count += static_cast<float>(count) * squared < reference::kDiscsASquare ? 1 : 0;
-  return static_cast<std::uint8_t>((1U << count) - 1);
-}
+/// What one level makes of a range of the field's values.
+class LevelFilter {
+ public:
+  LevelFilter(const reference::Radii& radii, int level) : radii_(radii), level_(level) {
+    const float scale = static_cast<float>(1 << level);
+    // Far wider than any rounding, in sizes or in interpolation.
+    const auto value_at = [&](float size) {
+      return (size / scale - radii.least_size) / std::max(radii.size_range, 1e-9F);
+    };
+    constexpr float kSlack = 0x1p-12F;
+    own_ = {value_at(radii.size_floor(level) * (1 - kSlack)), value_at(1 + kSlack)};
+  }
+
+  [[nodiscard]] HWY_INLINE bool may_have_discs(Range range) const {
+    return range.low <= own_.high && range.high >= own_.low;
+  }
+
+  /// Whether about as many candidates can stay all through it.
+  [[nodiscard]] HWY_INLINE bool is_even(Range range) const {
+    return range.low >= own_.low && range.high <= own_.high &&
+           radii_.size(level_, range.high) < 1.1F * radii_.size(level_, range.low);
+  }
+
+  /// The candidates that can stay anywhere in it: the first few.
+  [[nodiscard]] HWY_INLINE std::uint8_t slots(Range range) const {
+    // Interpolation may round a little past its ends, unless they are equal.
+    const float low = range.low == range.high ? range.low : std::max(range.low - 0x1p-20F, 0.0F);
+    return kSlotsBySize[static_cast<std::uint32_t>(std::min(radii_.size(level_, low), 1.0F) *
+                                                   kSteps)];
+  }
+
+ private:
+  static constexpr std::size_t kSteps = 128;
+  static constexpr auto kSlotsBySize = [] {
+    std::array<std::uint8_t, kSteps + 1> table{};
+    for (std::size_t step = 0; step <= kSteps; ++step) {
+      const float size = static_cast<float>(step) / kSteps;
+      for (std::uint32_t k = 0; k < reference::kDiscsACell; ++k) {
+        if (static_cast<float>(k) * (size * size) < reference::kDiscsASquare)
+          table[step] |= static_cast<std::uint8_t>(1 << k);
+      }
+    }
+    return table;
+  }();
+
+  reference::Radii radii_;
+  int level_;
+  Range own_{};
+};
 
 class CandidateFinder {
  public:
@@ -61,8 +93,9 @@ class CandidateFinder {
       : block_(block),
         field_(field),
         level_(level),
+        filter_(block.radii, level),
         cells_(cells),
-        stride_(round_up(cells.width, kMaxLanes)),
+        stride_(round_up(cells.width, kVectorBytes)),
         slots_(memory.filled(stride_ * cells.height, 0)) {}
 
   void find(CandidateList& list) {
@@ -72,6 +105,10 @@ class CandidateFinder {
     std::size_t waiting = 0;
     for (std::size_t row = 0; row < cells_.height; ++row) {
       for (std::size_t first = 0; first < cells_.width; first += 8) {
+        if (first % kVectorBytes == 0 && are_unmarked(slots_ + row * stride_ + first)) {
+          first += kVectorBytes - 8;
+          continue;
+        }
         std::uint64_t eight = 0;
         std::memcpy(&eight, slots_ + row * stride_ + first, sizeof(eight));
         if (eight == 0) continue;
@@ -93,37 +130,46 @@ class CandidateFinder {
   static constexpr int kSlotBits = 3;
   static constexpr int kColumnBits = 12;
 
-  void mark_by_field() {
+  /// Of kVectorBytes cells.
+  static HWY_INLINE bool are_unmarked(const std::uint8_t* slots) {
+    auto any = hn::Zero(u8);
+    for (std::size_t n = 0; n < kVectorBytes; n += hn::Lanes(u8))
+      any = hn::Or(any, hn::Load(u8, slots + n));
+    return hn::AllTrue(u8, hn::Eq(any, hn::Zero(u8)));
+  }
+
+  HWY_NOINLINE void mark_by_field() {
     const Window top = reference::coarser(cells_, level_);
-    for (std::int64_t j = top.j; j < reference::end_of(top).j; ++j) {
-      for (std::int64_t i = top.i; i < reference::end_of(top).i; ++i) mark_square(0, i, j);
+    const LevelFilter filter = filter_;
+    for (std::size_t row = 0; row < top.height; ++row) {
+      const std::int64_t j = top.j + static_cast<std::int64_t>(row);
+      const Range* ranges = field_->ranges_from(top.i, j);
+      std::uint8_t* slots = slots_ + row * stride_;
+      for (std::size_t n = 0; n < top.width; ++n) {
+        if (!filter.may_have_discs(ranges[n])) continue;
+        if (level_ == 0) {
+          slots[n] = filter.slots(ranges[n]);
+        } else {
+          mark_square(0, {top.i + static_cast<std::int64_t>(n), j, 1, 1}, ranges[n]);
+        }
+      }
     }
   }
 
-  /// Marks the cell (i, j) of a level at or above this one, in quarters if its range is wide.
-  HWY_INLINE void mark_square(int above, std::int64_t i, std::int64_t j) {
-    bool is_even = false;
-    const std::uint8_t slots = slots_for(block_.radii, level_, field_->range(above, i, j), is_even);
-    if (slots == 0) return;
-    if (above == level_) {
-      slots_[static_cast<std::size_t>(j - cells_.j) * stride_ +
-             static_cast<std::size_t>(i - cells_.i)] = slots;
-    } else {
-      mark_within(above, {i, j, 1, 1}, is_even || above + 1 == level_ ? slots : 0);
-    }
-  }
-
-  /// With `slots`, or if that is 0, by quarters.
-  HWY_NOINLINE void mark_within(int above, const Window& square, std::uint8_t slots) {
+  /// Marks one cell of a level above this one, in quarters if its range is wide.
+  HWY_NOINLINE void mark_square(int above, const Window& square, Range range) {
     const Window cells = reference::intersection(reference::finer(square, level_ - above), cells_);
-    if (slots == 0) {
+    if (above + 1 < level_ && !filter_.is_even(range)) {
       const Window quarters = reference::coarser(cells, level_ - above - 1);
       for (std::int64_t j = quarters.j; j < reference::end_of(quarters).j; ++j) {
-        for (std::int64_t i = quarters.i; i < reference::end_of(quarters).i; ++i)
-          mark_square(above + 1, i, j);
+        for (std::int64_t i = quarters.i; i < reference::end_of(quarters).i; ++i) {
+          const Range part = field_->range(above + 1, i, j);
+          if (filter_.may_have_discs(part)) mark_square(above + 1, {i, j, 1, 1}, part);
+        }
       }
       return;
     }
+    const std::uint8_t slots = filter_.slots(range);
     std::uint8_t* row =
         slots_ + static_cast<std::size_t>(cells.j - cells_.j) * stride_ + (cells.i - cells_.i);
     for (std::size_t n = 0; n < cells.height; ++n, row += stride_) {
@@ -264,6 +310,7 @@ class CandidateFinder {
   const VariableBlock& block_;
   const FieldPatch* field_;
   int level_;
+  LevelFilter filter_;
   Window cells_;
   std::size_t stride_;
   std::uint8_t* slots_;

@@ -26,11 +26,11 @@ class CandidateSet {
   CandidateSet(Scratch<std::uint64_t>& memory, std::size_t count, bool full)
       : words_(memory.filled(count / 64 + 2, full ? ~std::uint64_t{0} : 0)) {}
 
-  /// At least 32 of them, from `first` on.
-  [[nodiscard]] HWY_INLINE std::uint32_t from(std::uint32_t first) const {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const char*>(words_) + first / 8, sizeof(bits));
-    return static_cast<std::uint32_t>(bits >> (first % 8));
+  /// 32 of them, from 8 * `byte` on.
+  [[nodiscard]] HWY_INLINE std::uint32_t from_byte(std::uint32_t byte) const {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const char*>(words_) + byte, sizeof(bits));
+    return bits;
   }
 
   HWY_INLINE void remove(std::uint32_t first, std::uint64_t bits) {
@@ -57,15 +57,16 @@ class CandidateSet {
   std::uint64_t* words_;
 };
 
-/// The rivals that beat one candidate: for each row, where its run starts and a bit for each.
+/// The rivals that beat one candidate: for each row, some bits of a CandidateSet and their first
+/// byte.
 struct alignas(32) Betters {
-  std::array<std::uint32_t, 3> firsts;
+  std::array<std::uint32_t, 3> bytes;
   std::array<std::uint32_t, 3> bits;
   std::uint32_t own;
 
   [[nodiscard]] HWY_INLINE bool any_in(const CandidateSet& set) const {
-    return ((set.from(firsts[0]) & bits[0]) | (set.from(firsts[1]) & bits[1]) |
-            (set.from(firsts[2]) & bits[2])) != 0;
+    return ((set.from_byte(bytes[0]) & bits[0]) | (set.from_byte(bytes[1]) & bits[1]) |
+            (set.from_byte(bytes[2]) & bits[2])) != 0;
   }
 };
 
@@ -76,6 +77,7 @@ struct RoundsWorkspace {
   Scratch<std::uint64_t> undecided;
   Scratch<std::uint64_t> joined;
   Scratch<Betters> betters;
+  Scratch<Placed> placed;
 };
 
 class LevelRounds {
@@ -92,7 +94,8 @@ class LevelRounds {
         runs_(work.runs.filled(cells_.width * cells_.height, 0)),
         undecided_(work.undecided, count_, true),
         joined_(work.joined, count_, false),
-        betters_(work.betters.get(count_)) {
+        betters_(work.betters.get(count_)),
+        placed_(work.placed.get(count_)) {
     find_runs();
   }
 
@@ -128,19 +131,24 @@ class LevelRounds {
     }
   }
 
-  /// Plays the rounds, and adds those that join in `core` to `out`.
+  /// Plays the rounds, and sets `out` to those that join in `core`.
   void play(const Window& core, std::vector<Placed>& out) {
     std::size_t left = find_betters();
     for (int round = 1; round <= reference::kVariableRounds; ++round) {
       left = decide<true>(left);
       if (round < reference::kVariableRounds) left = decide<false>(left);
     }
-    joined_.for_each(count_, [&](std::uint32_t n) {
-      const auto column = static_cast<std::size_t>((xs_[n] >> reference::kPositionBits) - core.i);
-      const auto row = static_cast<std::size_t>((ys_[n] >> reference::kPositionBits) - core.j);
-      if (column < core.width && row < core.height)
-        out.push_back({xs_[n], ys_[n], reaches_[n], values_[n]});
+    const LevelRounds self = *this;
+    Placed* placed = placed_;
+    std::size_t count = 0;
+    joined_.for_each(count_, [&, core](std::uint32_t n) HWY_ATTR {
+      const auto column =
+          static_cast<std::size_t>((self.xs_[n] >> reference::kPositionBits) - core.i);
+      const auto row = static_cast<std::size_t>((self.ys_[n] >> reference::kPositionBits) - core.j);
+      placed[count] = {self.xs_[n], self.ys_[n], self.reaches_[n], self.values_[n]};
+      count += column < core.width && row < core.height ? 1 : 0;
     });
+    out.assign(placed, placed + count);
   }
 
  private:
@@ -186,31 +194,47 @@ class LevelRounds {
     return bits & ((1U << count) - 1);
   }
 
+  /// Gives how many candidates are undecided. Short loops overlap better than one long one.
   HWY_NOINLINE std::size_t find_betters() {
     const LevelRounds self = *this;
-    Betters* next = betters_;
+    Betters* end = betters_;
     undecided_.for_each(count_, [&](std::uint32_t own) HWY_ATTR {
+      const std::uint32_t* run = self.runs_ + self.cell_of(own);
+      // `bits` holds each run until its row is tested.
+      end->bits = {*(run - self.cells_.width), *run, *(run + self.cells_.width)};
+      (end++)->own = own;
+    });
+    constexpr std::ptrdiff_t kBatch = 256;
+    for (Betters* first = betters_; first < end; first += std::min(kBatch, end - first)) {
+      const std::span<Betters> batch(first, first + std::min(kBatch, end - first));
+      test_row<0>(batch);
+      test_row<1>(batch);
+      test_row<2>(batch);
+    }
+    return static_cast<std::size_t>(end - betters_);
+  }
+
+  template <std::size_t kRow>
+  HWY_NOINLINE void test_row(std::span<Betters> batch) const {
+    const LevelRounds self = *this;
+    for (Betters& betters : batch) {
+      const std::uint32_t own = betters.own;
       const Placed disc{self.xs_[own], self.ys_[own], self.reaches_[own], 0};
       const I32 rank = hn::Set(i32, self.ranks_[own]);
-      const std::uint32_t* runs = self.runs_ + self.cell_of(own) - self.cells_.width;
-      next->own = own;
-#pragma GCC unroll 3
-      for (std::size_t row = 0; row < 3; ++row, runs += self.cells_.width) {
-        next->firsts[row] = *runs >> kCountBits;
-        next->bits[row] = test_run(*runs, [&](std::size_t n) HWY_ATTR {
-          // The later in the list wins a tie.
-          const I32 other = hn::LoadU(i32, self.ranks_ + n);
-          const MaskI32 overlap = self.overlaps(disc, n);
-          if (row == 0) return hn::And(overlap, hn::Gt(other, rank));
-          if (row == 2) return hn::AndNot(hn::Gt(rank, other), overlap);
-          const MaskI32 later =
-              hn::Gt(hn::Iota(i32, 0), hn::Set(i32, static_cast<std::int32_t>(own - n)));
-          return hn::And(overlap, hn::Or(hn::Gt(other, rank), hn::And(later, hn::Eq(other, rank))));
-        });
-      }
-      ++next;
-    });
-    return static_cast<std::size_t>(next - betters_);
+      const std::uint32_t run = betters.bits[kRow];
+      const std::uint32_t bits = test_run(run, [&](std::size_t n) HWY_ATTR {
+        // The later in the list wins a tie.
+        const I32 other = hn::LoadU(i32, self.ranks_ + n);
+        const MaskI32 overlap = self.overlaps(disc, n);
+        if (kRow == 0) return hn::And(overlap, hn::Gt(other, rank));
+        if (kRow == 2) return hn::AndNot(hn::Gt(rank, other), overlap);
+        const MaskI32 later =
+            hn::Gt(hn::Iota(i32, 0), hn::Set(i32, static_cast<std::int32_t>(own - n)));
+        return hn::And(overlap, hn::Or(hn::Gt(other, rank), hn::And(later, hn::Eq(other, rank))));
+      });
+      betters.bytes[kRow] = (run >> kCountBits) / 8;
+      betters.bits[kRow] = bits << (run >> kCountBits) % 8;
+    }
   }
 
   /// One pass over the `left` that are undecided, which gives how many then are. A joiner counts as
@@ -242,6 +266,7 @@ class LevelRounds {
   CandidateSet undecided_;
   CandidateSet joined_;
   Betters* betters_;
+  Placed* placed_;
 };
 
 }  // namespace skerry::HWY_NAMESPACE
