@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "experiments/io/npy.hpp"
 #include "experiments/io/point_reader.hpp"
 #include "tests/support.hpp"
 
@@ -16,9 +17,22 @@ TEST_CASE("points reach every format with the library's bits") {
     const std::string call = "skerry points " + std::string(method.name) +
                              " --box -1,-1,1,0.5 --radius=0.2 --seed 7 --hash smallxx";
     const std::string csv = box.output(call);
-    CHECK(csv.starts_with("x,y\n"));
+    CHECK(csv.starts_with(method.has_radii ? "x,y,radius" : "x,y\n"));
     CHECK(io::parse_points(csv, "csv")[0] == expected);
     CHECK(box.output(call + " --target reference --threads 1") == csv);
+    if (method.has_radii) {
+      const io::Table table = io::parse_csv(csv, "csv");
+      std::vector<double> numbers;
+      for (const std::vector<std::string>& row : table.rows) {
+        for (const std::string& cell : row) numbers.push_back(std::stod(cell));
+      }
+      const std::string bytes(reinterpret_cast<const char*>(numbers.data()),
+                              numbers.size() * sizeof(double));
+      CHECK(box.output(call + " --format raw") == bytes);
+      CHECK(box.output(call + " --format npy") ==
+            io::npy_header("<f8", expected.size(), table.header.size()) + bytes);
+      continue;
+    }
     CHECK(io::parse_points(box.output(call + " -o p.npy; cat p.npy"), "npy")[0] == expected);
     CHECK(box.output(call + " --format raw") ==
           std::string(reinterpret_cast<const char*>(expected.data()),

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <thread>
 
 #include "experiments/cases/random.hpp"
@@ -57,8 +58,10 @@ TEST_CASE("every method stays in its box and under max_points, and endless ones 
       const Sampler sampler(
           method.name,
           {.seed = random.seed(), .radius = random.real(0.5, 2), .candidates = 1 + trial % 3});
-      const Point corner =
-          random.points(1, trial % 2 == 0 ? Box{-9, -9, 9, 9} : Box{6e8, -7e8, 7e8, -6e8})[0];
+      // The cells that limit `variable` are smaller.
+      const double far = method.name == "variable" ? 5e8 : 7e8;
+      const Point corner = random.points(
+          1, trial % 2 == 0 ? Box{-9, -9, 9, 9} : Box{far - 1e8, -far, far, 1e8 - far})[0];
       const Box box{corner.x, corner.y, corner.x + random.real(0.1, 30),
                     corner.y + random.real(0.1, 30)};
       CAPTURE(method.name, trial);
@@ -66,7 +69,9 @@ TEST_CASE("every method stays in its box and under max_points, and endless ones 
       CHECK(points.size() <= sampler.max_points(box));
       CHECK(std::ranges::all_of(points, [&](Point p) { return box.contains(p); }));
       if (method.endless) CHECK(seam_test(sampler, box, 2 + trial % 4).seamless);
-      if (method.name == "priority" || method.name == "bridson") {
+      if (std::set<std::string_view>{"priority", "bridson", "darts", "matern", "maximal",
+                                     "variable"}
+              .contains(method.name)) {
         CHECK(close_pairs(points, sampler.radius(), {box}, {.target = Target::reference()}) == 0);
       }
     }
@@ -176,7 +181,9 @@ TEST_CASE("warm calls allocate nothing") {
   std::vector<Cell> roots(points.size());
   std::vector<std::uint8_t> layers(points.size());
   const std::vector<Sampler> samplers{Sampler("priority"), Sampler("priority", {.candidates = 3}),
-                                      Sampler("jittered"), Sampler("sobol")};
+                                      Sampler("jittered"), Sampler("sobol"),
+                                      Sampler("maximal"),  Sampler("variable"),
+                                      Sampler("regions")};
   const auto allocated_by_calls = [&] {
     const std::size_t before = bytes_allocated();
     for (const Sampler& sampler : samplers) static_cast<void>(sampler.generate({}, points));

@@ -280,4 +280,30 @@ y = "n"
   CHECK(box.read("r/s-sheet.png").starts_with("\x89PNG"));
 }
 
+TEST_CASE("results of a study's earlier edition still verify") {
+  const Sandbox box;
+  const std::string first = "[[run]]\ngenerator = 'priority'\nseeds = 3\nmeasures = ['n']\n";
+  const std::string added = "[[run]]\ngenerator = 'darts'\nthrows = 5\nmeasures = ['checksum']\n";
+  box.write("s.toml", first);
+  box.output("skerry study s.toml --out out && sed -i /edition/d out/s-manifest.json");
+  const auto verify = [&](const std::string& study) {
+    box.write("s.toml", study);
+    return box.run("skerry study s.toml --out out --verify").status;
+  };
+  CHECK(verify(first + added) == 1);
+  CHECK(verify("edition = 2\n" + first + added) == 0);
+  CHECK(verify("edition = 2\n" + first + "rounds = 1\n" + added) == 1);
+}
+
+TEST_CASE("in a study, torus only measures and tileable also generates") {
+  const Sandbox box;
+  box.write("s.toml",
+            "[[run]]\ngenerator = 'priority'\ntorus = true\ntileable = [false, true]\nmeasures = "
+            "['close_pairs']\n");
+  box.output("skerry study s.toml --out out");
+  const io::Table raw = io::read_csv(box.path("out/s-raw.csv"));
+  CHECK(raw.rows.at(0).back() != "0");
+  CHECK(raw.rows.at(1).back() == "0");
+}
+
 }  // namespace skerry::tests

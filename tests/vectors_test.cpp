@@ -4,6 +4,7 @@
 
 #include "experiments/io/text.hpp"
 #include "experiments/measures/registry.hpp"
+#include "experiments/measures/sampler_settings.hpp"
 #include "reference/sequences.hpp"
 #include "tests/support.hpp"
 

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<Job> maximal_trials(Random& random) {
   Trials trials("maximal", random);
-  for (std::size_t width = 0; width <= kEveryLengthUpTo; width += 3) {
+  for (std::size_t width = 0; width <= kEveryLengthUpTo; ++width) {
     trials.add(0.57 * static_cast<double>(width), random.real(0, 5));
   }
   trials.add(3, 40);
@@ -99,6 +99,11 @@ std::vector<Job> variable_trials(Random& random) {
     trials.add_chunks(side, side,
                       {.radius_max = ratio, .field = ridge_field(4, -0.3F, 1), .mask = speckled});
   }
+  for (std::size_t width = 0; width <= kEveryLengthUpTo; ++width) {
+    trials.add(
+        0.8 * static_cast<double>(width), random.real(0, 3),
+        {.radius_max = random.real(1, 4), .field = width % 2 == 0 ? Field() : rough_field(9)});
+  }
   trials.add_edges_on_points({.radius_max = 2});
   trials.add(300, 9, {.radius_max = 2, .field = ridge_field(6, -0.2F, 1.2F)});
   trials.add(200, 170, {.radius_max = 4, .field = ridge_field(7, -0.2F, 1.2F)});
@@ -117,6 +122,10 @@ std::vector<Job> regions_trials(Random& random) {
     trials.add(30, 20, {.cell = 6, .depth = depth});
     trials.add(45, 45, {.cell = random.real(50, 300), .depth = depth, .kinds = mixed});
     trials.add_chunks(20, 20, {.cell = 5, .depth = depth, .kinds = mixed});
+  }
+  for (std::size_t width = 0; width <= kEveryLengthUpTo; ++width) {
+    trials.add(0.3 * static_cast<double>(width), random.real(0, 3),
+               {.cell = 3, .depth = 2, .kinds = mixed});
   }
   trials.add(500, 5, {.cell = 20, .depth = 4, .kinds = {{priority, 1}, {maximal, 9}}});
   trials.add(9, 9, {.kinds = {{none}}});

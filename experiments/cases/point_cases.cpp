@@ -75,6 +75,10 @@ std::vector<Job> priority_trials(int fewest, int most, Random& random) {
 
 std::vector<Job> torus_trials(Random& random) {
   Trials trials("priority", random);
+  for (std::size_t width = 0; width <= kEveryLengthUpTo; ++width) {
+    trials.add(0.57 * static_cast<double>(width), random.real(0, 9),
+               {.candidates = random.integer(1, 2), .torus = true});
+  }
   trials.add_tori();
   trials.add_tori({.rounds = kAllRounds, .candidates = 3});
   trials.add(130, 90, {.torus = true});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <filesystem>
 
 #include "experiments/io/text.hpp"
@@ -28,14 +29,19 @@ Study parse_study(std::string_view text, const std::string& path, const Override
   if (root.number("format").value_or(kFormat) != kFormat) {
     fail_at(root.near("format"), fmt::format("this Skerry reads studies of format {}", kFormat));
   }
-  root.allow({"format", "title", "question", "answer", "quick", "defaults", "run", "value", "table",
-              "plot", "sheet", "strip"});
+  root.allow({"format", "title", "question", "answer", "quick", "edition", "defaults", "run",
+              "value", "table", "plot", "sheet", "strip"});
 
   Study study;
   study.name = std::filesystem::path(path).stem();
   study.title = root.text("title").value_or(study.name);
   study.question = root.text("question").value_or("");
   study.quick = root.flag("quick");
+  const double edition = root.number("edition").value_or(1);
+  if (!(edition >= 1 && edition <= 1e6) || edition != std::floor(edition)) {
+    fail_at(root.near("edition"), "edition must be a whole number from 1");
+  }
+  study.edition = static_cast<int>(edition);
   study.argument = std::filesystem::path(path).filename();
   if (overrides.seed != 0) study.options += fmt::format(" --seed {}", overrides.seed);
   if (overrides.hash) study.options += " --hash " + *overrides.hash;

@@ -33,22 +33,22 @@ class Row {
         view_(reports::drawn_part(box_, points_.size())),
         radius_(harness::trial_radius(trial_).value_or(0)) {}
 
-  [[nodiscard]] std::string whole() const {
+  std::string whole() {
     const std::string caption = fmt::format("{}: {} points", case_.key("label"), points_.size());
-    return discs(caption, points_, std::vector<std::size_t>(points_.size()), "");
+    return discs(caption, discs_in(box_), std::vector<std::size_t>(points_.size()), "");
   }
 
   std::string chunks() {
     if (is_file()) return "";
     const Sampler sampler = harness::trial_sampler(trial_);
     const int cuts = harness::trial_cuts(trial_);
-    std::vector<Point> points;
+    std::vector<Disc> points;
     std::vector<std::size_t> chunk_of;
     std::string edges;
     const std::vector<Box> boxes = cut_into_chunks(box_, cuts);
     for (std::size_t n = 0; n < boxes.size(); ++n) {
       const Box& chunk = boxes[n];
-      std::ranges::copy(sampler.points(chunk, trial_.execution), std::back_inserter(points));
+      std::ranges::copy(discs_in(chunk), std::back_inserter(points));
       chunk_of.resize(points.size(), n);
       edges += fmt::format("{0} {1}\n{2} {1}\n{2} {3}\n\n", chunk.x0, chunk.y1, chunk.x1, chunk.y0);
     }
@@ -101,6 +101,13 @@ class Row {
  private:
   [[nodiscard]] bool is_file() const { return trial_.generator == harness::kFileGenerator; }
 
+  std::vector<Disc> discs_in(const Box& box) {
+    if (!is_file()) return harness::trial_sampler(trial_).discs(box, trial_.execution);
+    std::vector<Disc> all;
+    for (const Point point : points_) all.push_back({point, radius_, all.size()});
+    return all;
+  }
+
   /// x0 and y0 are the view's corner.
   [[nodiscard]] std::string frame(std::string_view text) const {
     return reports::frame_panel(text, view_) +
@@ -108,23 +115,24 @@ class Row {
   }
 
   /// Discs of diameter r, which overlap exactly where a pair is close.
-  [[nodiscard]] std::string discs(std::string_view text, const std::vector<Point>& points,
+  [[nodiscard]] std::string discs(std::string_view text, const std::vector<Disc>& points,
                                   const std::vector<std::size_t>& chunk_of,
                                   const std::string& edges) const {
     std::vector<std::size_t> seen;
     for (std::size_t n = 0; n < points.size() && seen.size() < 2 * reports::kMostDrawn; ++n) {
-      if (view_.contains(points[n])) seen.push_back(n);
+      if (view_.contains(points[n].centre)) seen.push_back(n);
     }
     std::string rows;
     for (const std::size_t a : seen) {
+      const Point own = points[a].centre;
       int colour = kPlain;
       for (const std::size_t b : seen) {
-        if (a == b || std::hypot(points[a].x - points[b].x, points[a].y - points[b].y) >=
-                          radius_ * kCloseShare)
+        if (a == b || std::hypot(own.x - points[b].centre.x, own.y - points[b].centre.y) >=
+                          (points[a].radius + points[b].radius) / 2 * kCloseShare)
           continue;
         if (colour != kAcrossSeam) colour = chunk_of[a] == chunk_of[b] ? kClose : kAcrossSeam;
       }
-      rows += fmt::format("{} {} {} {}\n", points[a].x, points[a].y, radius_ / 2, colour);
+      rows += fmt::format("{} {} {} {}\n", own.x, own.y, points[a].radius / 2, colour);
     }
     return frame(text) + fmt::format(
                              "$rows << END\n{}NaN NaN 0 0\nEND\n$edges << END\n{}NaN NaN\nEND\n"

@@ -35,6 +35,7 @@ std::string manifest_text(const Study& study, const Execution& execution) {
   const BuildInfo& build = build_info();
   const nlohmann::ordered_json manifest = {{"format", 1},
                                            {"study", study.name},
+                                           {"edition", study.edition},
                                            {"version", build.version},
                                            {"commit", build.commit},
                                            {"compiler", build.compiler},
@@ -59,6 +60,31 @@ bool same_cell(const std::string& stored, const std::string& fresh, bool inexact
   if (!a || !b) return stored == fresh;
   // The floor is for numbers that are zero but for rounding.
   return std::abs(*a - *b) <= (inexact ? 1e-9 * std::abs(*b) + 1e-15 : 0);
+}
+
+/// Whether the folder's manifest is of an earlier edition. The first had no number.
+bool is_earlier_edition(const Study& study, const std::filesystem::path& folder) {
+  const std::string path = path_of(study, folder, "manifest.json");
+  if (std::error_code absent; study.edition == 1 || !std::filesystem::exists(path, absent))
+    return false;
+  const auto manifest = nlohmann::json::parse(io::read_bytes(path), nullptr, false);
+  return manifest.is_object() &&
+         (!manifest.contains("edition") || manifest["edition"] < study.edition);
+}
+
+/// The rows and columns of `fresh` that an earlier edition had.
+io::Table earlier_part(const io::Table& fresh, const io::Table& stored) {
+  io::Table part;
+  part.rows.resize(std::min(fresh.rows.size(), stored.rows.size()));
+  for (const std::string& name : stored.header) {
+    const auto column =
+        static_cast<std::size_t>(std::ranges::find(fresh.header, name) - fresh.header.begin());
+    if (column == fresh.header.size()) continue;
+    part.header.push_back(name);
+    for (std::size_t row = 0; row < part.rows.size(); ++row)
+      part.rows[row].push_back(fresh.rows[row][column]);
+  }
+  return part;
 }
 
 void compare_tables(const Study& study, const io::Table& stored, const io::Table& fresh,
@@ -115,13 +141,18 @@ bool write_page(const Study& study, const Results& results, const std::filesyste
 std::vector<std::string> verify(const Study& study, const std::filesystem::path& folder,
                                 const Execution& execution) {
   const Results stored = read_tables(study, folder);
-  const Results fresh = tabulate(study, measure_untimed(study, execution));
+  Results fresh = tabulate(study, measure_untimed(study, execution));
+  const bool is_earlier = is_earlier_edition(study, folder);
+  if (is_earlier) {
+    fresh.raw = earlier_part(fresh.raw, stored.raw);
+    fresh.summary = earlier_part(fresh.summary, stored.summary);
+  }
   std::vector<std::string> differences;
   compare_tables(study, stored.raw, fresh.raw, path_of(study, folder, "raw.csv"), false,
                  differences);
   compare_tables(study, stored.summary, fresh.summary, path_of(study, folder, "results.csv"), true,
                  differences);
-  if (!differences.empty()) return differences;
+  if (is_earlier || !differences.empty()) return differences;
 
   const std::string page_path = path_of(study, folder, "results.md");
   std::string page = io::read_bytes(page_path);

@@ -115,6 +115,8 @@ struct Study {
   std::string answer;
   /// Takes seconds, so CI verifies it.
   bool quick = false;
+  /// Rises when runs or measures are added after the old ones, whose stored results still verify.
+  int edition = 1;
   /// What to give `skerry study` to make it again.
   std::string argument;
   std::string options;

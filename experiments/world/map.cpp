@@ -132,7 +132,8 @@ class Canvas {
   [[nodiscard]] Rgb land_colour(std::size_t at, float coast) const {
     const std::size_t width = outer_.width;
     const std::vector<float>& relief = ground_.relief;
-    const float height = relief[at];
+    // Mountains come down to the shore, so that no skerry has snow.
+    const float height = std::min(relief[at], kTreeLine + coast * (0.2F + coast));
     const std::uint32_t country = ground_.countries[at];
     const auto choice =
         static_cast<std::size_t>(world_.chance(country, tint) * kCountryTints.size());

@@ -68,7 +68,8 @@ World::World(Seed seed, Target target)
                           .radius = 4.5,
                           .radius_max = 60,
                           .field = field_of([this](Point place) {
-                            const double dry = std::clamp(4.0 * dryness_.value(place), 0.0, 1.0);
+                            const double dry =
+                                std::clamp(0.3 + 3.5 * dryness_.value(place), 0.0, 1.0);
                             return dry * dry;
                           }),
                           .mask = belt(-1, kTreeLine)}),

@@ -134,7 +134,8 @@ class Sampler {
   [[nodiscard]] std::size_t generate(const Box& box, std::span<Point> out,
                                      const Execution& execution = {}) const;
 
-  /// The points of `box`. Throws Error if max_points() of them cannot be held in memory.
+  /// The points of `box`. Throws Error if max_points() of them cannot be held in memory; or, where
+  /// radii differ, if the points or a box full of the greatest radius cannot.
   [[nodiscard]] std::vector<Point> points(const Box& box = {},
                                           const Execution& execution = {}) const;
 

@@ -100,11 +100,11 @@ double throws_of(const Request& request) {
 }
 
 double most_darts(const Request& request) {
-  const double most = most_disk_points(request);
   if (const double throws = throws_of(request); throws >= 0x1p32) {
     throw Error("throws * density * area is " + to_text(throws) +
                 " darts, but this method throws fewer than 2^32");
   }
+  const double most = most_disk_points(request);
   // The board with its border, and the list of points while it doubles.
   const double side = reference::disk_cell_side(request.radius);
   const double cells = (request.box.width() / side + 9) * (request.box.height() / side + 9);

@@ -63,7 +63,7 @@ struct detail::Method {
   Cell (*cell_of)(const Request&, Point) = nullptr;
   void (*generate_discs)(const Request&, TakeDiscs) = nullptr;
   /// Checks the method's own parameters, and fills in those that default to the sampler's radius.
-  /// Gives the least radius of a point.
+  /// Sets radius_max to the greatest radius of a point, and gives the least.
   double (*settle)(SamplerParams&, double radius) = nullptr;
 };
 

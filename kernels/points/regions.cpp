@@ -181,6 +181,7 @@ double settle_kinds(SamplerParams& params, double radius) {
   if (patterns.empty()) return radius;
   require_radius_ratio("the kinds' greatest radius over their least",
                        patterns.front().radius / patterns.back().radius);
+  params.radius_max = patterns.front().radius;
   return patterns.back().radius;
 }
 

@@ -45,6 +45,8 @@ const detail::Method& find_method(std::string_view name) {
 }
 
 constexpr double kDefaultDensity = 256;
+/// Under the density * radius^2 of every method that has radii.
+constexpr double kSparsestPacking = 0.45;
 
 Request request_for(const Sampler& sampler, const Box& box, const Execution& execution) {
   return {sampler.params(), sampler.radius(), sampler.density(), box, execution};
@@ -111,9 +113,14 @@ std::size_t run_into(const detail::Method& method, const Request& request, std::
 
 template <class Item>
 std::vector<Item> collect(const detail::Method& method, const Request& request) {
-  // Where radii differ, the bound can be thousands of times the result.
+  // Where radii differ, the bound can be thousands of times the result. That is then refused at
+  // once only if the greatest radius everywhere would give too many, and otherwise as it grows.
   const double most = most_points(method, request);
-  if (!method.info.has_radii) require_memory("the result", most * sizeof(Item));
+  const double greatest =
+      method.info.has_radii ? request.params.radius_max.value_or(request.radius) : 0;
+  const double sparsest = kSparsestPacking * (request.box.area() / greatest / greatest);
+  require_memory("the result",
+                 (method.info.has_radii ? std::min(most, sparsest) : most) * sizeof(Item));
   std::vector<Item> result;
   run<Item>(method, request, [&](std::size_t count, auto write) {
     // Most results come in one piece, which then gets an exact fit.
