@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-project(skerry VERSION 0.1.0 LANGUAGES CXX
+project(skerry VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Procedural 2D patterns on an endless plane: the same bits on every CPU")
 
 option(SKERRY_BUILD_PROGRAM "Build the skerry program" ${PROJECT_IS_TOP_LEVEL})
 option(SKERRY_BUILD_TESTS "Build the tests" ${SKERRY_BUILD_PROGRAM})
 option(SKERRY_BUILD_BENCHMARKS "Build the benchmarks" ${SKERRY_BUILD_PROGRAM})
-option(SKERRY_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(SKERRY_BUILD_PYTHON "Build the Python extension; pip sets this" OFF)
+option(SKERRY_INSTALL "Give rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
+option(SKERRY_WARNINGS_AS_ERRORS "Fail on a compiler warning" $ENV{SKERRY_WARNINGS_AS_ERRORS})
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -25,4 +27,10 @@ if(SKERRY_BUILD_PROGRAM)
     enable_testing()
     add_subdirectory(tests)
   endif()
+endif()
+if(SKERRY_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(SKERRY_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -37,8 +37,9 @@ inline Window cells_with_spots(const Box& box, double side) {
 
 class SpotMetric {
  public:
-  /// The radius squared, in spots, and more than the four roundings of conflict() can lose.
-  static constexpr float kConflict = 0x1p33F * (1 + 0x1p-21F);
+  /// The radius squared, in spots, and more than conflict() and the farthest coordinates lose by
+  /// rounding.
+  static constexpr float kConflict = 0x1p33F * (1 + 0x1p-19F);
 
   explicit SpotMetric(const DiskGrid& grid)
       : weight_x(static_cast<float>(grid.scale.x * grid.scale.x)),

@@ -25,7 +25,7 @@ inline constexpr int kMostLevels = 8;
 /// Positions are in units of 2^-17 cells, so that the centre of a spot is an odd number.
 inline constexpr int kPositionBits = kSpotBits + 1;
 /// From r / R to half of r in those units, and more than all the roundings can lose.
-inline constexpr float kReachOfSize = 0x1p16F * (1 + 0x1p-20F);
+inline constexpr float kReachOfSize = 0x1p16F * (1 + 0x1p-19F);
 
 /// The spacing of one set, and what follows from it.
 struct Radii {

@@ -6,8 +6,11 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SKERRY_BUILD_DIR:-$root/build}
 
-program_packages=(g++ cmake ninja-build libhwy-dev libeigen3-dev libcli11-dev libfmt-dev libcsv-dev
-  libboost-dev libpng-dev libtomlplusplus-dev nlohmann-json3-dev gnuplot-nox fonts-dejavu-core)
+library_packages=(g++ cmake ninja-build libhwy-dev libboost-dev)
+program_packages=("${library_packages[@]}" libeigen3-dev libcli11-dev libfmt-dev libcsv-dev libpng-dev
+  libtomlplusplus-dev nlohmann-json3-dev gnuplot-nox fonts-dejavu-core)
+# shellcheck disable=SC2034
+test_packages=("${program_packages[@]}" catch2 libbenchmark-dev libxxhash-dev make pkgconf)
 
 fail() {
   echo "$(basename "$0"): $*" >&2
@@ -63,6 +66,20 @@ build_targets() {
   shift
   cmake --build "$into" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" ||
     fail "could not build $*"
+}
+
+# python_environment: makes $venv, with what it takes to build the extension, and sets the array pip.
+python_environment() {
+  install_packages python3-dev python3-venv
+  venv=$build/venv
+  [ -e "$venv/bin/pip" ] || python3 -m venv "$venv"
+  pip=("$venv/bin/python" -m pip --quiet --disable-pip-version-check)
+  "${pip[@]}" install scikit-build-core nanobind
+}
+
+# run_tests BUILD [CTEST OPTION...]
+run_tests() {
+  ctest --parallel "$(getconf _NPROCESSORS_ONLN)" --output-on-failure --no-tests=error --test-dir "$@"
 }
 
 # build_program [CMAKE OPTION...]: build/skerry. A new build folder leaves out the tests and the

@@ -25,6 +25,25 @@ add_test(NAME "Snakemake runs a study in shards"
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/snakemake_test.sh $<TARGET_FILE:skerry_cli>)
 set_tests_properties("Snakemake runs a study in shards" PROPERTIES SKIP_RETURN_CODE 77)
 
+enable_language(C)
+foreach(name contract render)
+  add_executable(skerry-c-${name} c/${name}.c)
+  set_target_properties(skerry-c-${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  skerry_options(skerry-c-${name})
+  target_link_libraries(skerry-c-${name} PRIVATE skerry)
+endforeach()
+add_test(NAME "the C interface keeps its contract" COMMAND skerry-c-contract)
+add_test(NAME "the C interface gives the checksums"
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/checksums_test.sh $<TARGET_FILE:skerry-c-render>)
+add_test(NAME "the program gives the checksums"
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/checksums_test.sh $<TARGET_FILE:skerry_cli>)
+
+if(SKERRY_INSTALL)
+  add_test(NAME "an install runs the manual's examples"
+    COMMAND ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
+      ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR})
+endif()
+
 if(SKERRY_BUILD_BENCHMARKS)
   target_compile_definitions(skerry-tests PRIVATE SKERRY_HAVE_BENCHMARKS)
   add_dependencies(skerry-tests skerry-bench)

@@ -91,6 +91,8 @@ TEST_CASE("bad pictures and options are refused by name") {
            {"points variable --field cut.png",
             "cut.png: cannot be read as a PNG: the file ends too soon"},
            {"points variable --mask text.png", "text.png: cannot be read as a PNG: Not a PNG file"},
+           {"points variable --field grey.png", "give --radius in pixels"},
+           {"points variable --field noise --field-cell 0", "field-cell must be above 0"},
            {"points variable --field 1.5", "field must be in 0..1, not 1.5"},
            {"points variable --field nan", "field must be in 0..1, not nan"},
            {"points variable --radius 1 --radius-max 300", "must be in 1..256, not 300"},

@@ -241,6 +241,24 @@ TEST_CASE("a mask is exact, and a field may call the library") {
   CHECK(discs == sampler.discs({-12, -12, 12, 12}, kBruteForce));
 }
 
+TEST_CASE("detail finer than the field's lattice counts as its mean") {
+  std::vector<float> hatch(64 * 64);
+  for (std::size_t n = 0; n < hatch.size(); ++n) hatch[n] = n % 8 < 2 ? 0 : 1;
+  const Image image(64, 64, hatch, {0, 0, 64, 64});
+  const std::vector<Disc> discs =
+      Sampler("variable",
+              {.radius = 4, .radius_max = 8, .field = image.field(), .field_samples = 1})
+          .discs({8, 8, 56, 56});
+  CHECK(discs.size() > 10);
+  CHECK(std::ranges::all_of(discs, [](const Disc& d) { return d.radius == 7; }));
+}
+
+TEST_CASE("maximal keeps its spacing where coordinates round the most") {
+  const double r = 1.447;
+  const Box box{2'147'484'400, 2'147'484'400, 2'147'485'900, 2'147'485'900};
+  CHECK(spacing(Sampler("maximal", {.radius = r}).points(box, {kAllCores}), {box}).min_dist >= r);
+}
+
 TEST_CASE("a sparse set of variable radius needs memory only for its points") {
   const Sampler sampler("variable", {.radius = 1, .radius_max = 256, .field = constant(1)});
   const Box box{0, 0, 6e4, 6e4};
@@ -327,7 +345,7 @@ TEST_CASE("the baselines are what they are named") {
   CHECK(offsets.size() > 1000);
 }
 
-TEST_CASE("worlds keep their golden outputs") {
+TEST_CASE("worlds keep their golden outputs", "[vectors]") {
   const Noise noise({.seed = 5, .cell = 40, .octaves = 3});
   struct Golden {
     const char* method;

@@ -51,7 +51,7 @@ void check_point_sets(const char* method, const io::Table& table) {
 
 }  // namespace
 
-TEST_CASE("both hashes match their vectors") {
+TEST_CASE("both hashes match their vectors", "[vectors]") {
   const io::Table table = vectors("hash.csv");
   REQUIRE(table.rows.size() == 64);
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -75,7 +75,7 @@ TEST_CASE("both hashes match their vectors") {
 }
 
 #ifdef SKERRY_HAVE_XXHASH
-TEST_CASE("smallxx is libxxhash's XXH32 of three words") {
+TEST_CASE("smallxx is libxxhash's XXH32 of three words", "[vectors]") {
   for (std::uint32_t n = 0; n < 1000; ++n) {
     const std::array<std::uint32_t, 3> words{n * 2'654'435'761U, ~n, n << 20};
     const std::uint32_t seed = n * 40'503U;
@@ -85,7 +85,7 @@ TEST_CASE("smallxx is libxxhash's XXH32 of three words") {
 }
 #endif
 
-TEST_CASE("the partition matches its vectors, at fixed depth and adaptively") {
+TEST_CASE("the partition matches its vectors, at fixed depth and adaptively", "[vectors]") {
   const io::Table table = vectors("partition.csv");
   REQUIRE(table.rows.size() == 320);
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -108,15 +108,15 @@ TEST_CASE("the partition matches its vectors, at fixed depth and adaptively") {
   }
 }
 
-TEST_CASE("hashed priority matches its vectors") {
+TEST_CASE("hashed priority matches its vectors", "[vectors]") {
   check_point_sets("priority", vectors("priority.csv"));
 }
 
-TEST_CASE("the jittered grid matches its vectors") {
+TEST_CASE("the jittered grid matches its vectors", "[vectors]") {
   check_point_sets("jittered", vectors("jittered.csv"));
 }
 
-TEST_CASE("the sequences match their vectors") {
+TEST_CASE("the sequences match their vectors", "[vectors]") {
   const io::Table table = vectors("sequences.csv");
   REQUIRE(table.rows.size() == 36);
   for (const std::string method : {"random", "halton", "sobol"}) {
@@ -135,7 +135,7 @@ TEST_CASE("the sequences match their vectors") {
   }
 }
 
-TEST_CASE("unshifted Sobol' and Halton points are the textbook ones") {
+TEST_CASE("unshifted Sobol' and Halton points are the textbook ones", "[vectors]") {
   const std::vector<Point> sobol{{0, 0},         {0.5, 0.5},     {0.25, 0.75},   {0.75, 0.25},
                                  {0.125, 0.625}, {0.625, 0.125}, {0.375, 0.375}, {0.875, 0.875}};
   const std::vector<Point> halton{{0, 0},           {0.5, 1.0 / 3},   {0.25, 2.0 / 3},
@@ -149,7 +149,7 @@ TEST_CASE("unshifted Sobol' and Halton points are the textbook ones") {
 
 // These two have no outside source to match. Worlds made from a seed must never change, so their
 // bits are pinned here.
-TEST_CASE("Bridson's and Lloyd's points keep their released bits") {
+TEST_CASE("Bridson's and Lloyd's points keep their released bits", "[vectors]") {
   const auto digest = [](const char* method, Seed seed, const Box& box, Target target) {
     const std::vector<Point> points =
         Sampler(method, {.seed = seed, .density = 8}).points(box, {1, target});

@@ -23,6 +23,24 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 
+  portability:
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [test-arm, test-packages]
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - name: Install git, so that the checkout has its history
+        run: apt-get update -qq && apt-get install -y -qq --no-install-recommends git ca-certificates
+      # FetchContent and pip clone the checkout, so it must be whole.
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: git config --global --add safe.directory '*'
+      - run: scripts/${{ matrix.script }}
+
   speed:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "experiments/cli/command.hpp"
 #include "experiments/io/npy.hpp"
@@ -42,10 +43,12 @@ class PointsWriter {
         execution_(execution),
         extras_(extras),
         file_(file),
-        progress_(
-            "points",
-            std::min(static_cast<double>(sampler.max_points(box)), sampler.density() * box.area()),
-            !file.is_terminal() && !sampler.method().has_radii) {}
+        progress_("points",
+                  sampler.method().has_radii
+                      ? box.height()
+                      : std::min(static_cast<double>(sampler.max_points(box)),
+                                 sampler.density() * box.area()),
+                  !file.is_terminal()) {}
 
   void write_csv() {
     file_.write(fmt::format("x,y{}{}{}\n", extras_.radius ? ",radius" : "",
@@ -82,10 +85,21 @@ class PointsWriter {
   void stream(Write write) {
     const auto consume = [&](auto items) {
       write(items);
-      progress_.advance(static_cast<double>(items.size()));
+      advance(items);
     };
     extras_.radius || extras_.id ? sampler_.stream_discs(box_, consume, execution_)
                                  : sampler_.stream(box_, consume, execution_);
+  }
+
+  void advance(std::span<const Point> points) {
+    progress_.advance(static_cast<double>(points.size()));
+  }
+
+  /// Where radii differ, the count is not known in advance, so progress is the way down the box.
+  void advance(std::span<const Disc> discs) {
+    if (!sampler_.method().has_radii) return progress_.advance(static_cast<double>(discs.size()));
+    const double down = std::max(reached_, discs.front().centre.y - box_.y0);
+    progress_.advance(down - std::exchange(reached_, down));
   }
 
   static char* format_row(char* out, Point point) {
@@ -120,6 +134,7 @@ class PointsWriter {
   Extras extras_;
   io::OutputFile& file_;
   io::Progress progress_;
+  double reached_ = 0;
   std::vector<double> numbers_;
 };
 
@@ -168,7 +183,7 @@ Command points_command() {
                {"tries", "N", "bridson: 1..1024 (default 30)"},
                {"steps", "N", "lloyd: 0..10000 (default 20)"},
                {"throws", "N", "darts: for each point of the density (default 100)"},
-               {"radius-max", "R", "variable: up to 256 radii (default 2)"},
+               {"radius-max", "R", "variable: the greatest radius (default: twice the least)"},
                {"field", "noise|PNG|V",
                 "variable: 0 or black is the least radius (default: each draws its own)"},
                {"mask", "PNG", "variable: no points where it is dark"},

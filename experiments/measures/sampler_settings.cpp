@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "experiments/io/png_reader.hpp"
 #include "experiments/io/text.hpp"
@@ -12,11 +10,6 @@
 
 namespace skerry::harness {
 namespace {
-
-/// The default noise has cells this many greatest radii wide, and so few octaves that the field's
-/// default lattice resolves the last.
-constexpr double kNoiseCellRadii = 16;
-constexpr int kNoiseOctaves = 3;
 
 /// Such as none,priority:2,maximal.
 std::vector<RegionKind> parse_kinds(const std::string& text) {
@@ -51,7 +44,9 @@ class Steering {
     } else if (field) {
       const Image image = read_image(*field);
       params_.field = image.field();
-      if (!settings_.text("field-samples")) params_.field_samples = samples_for(image);
+      if (!settings_.text("field-samples"))
+        params_.field_samples =
+            image.samples_for(Sampler("variable", params_).radius(), radius_max_);
     }
     if (const auto mask = settings_.text("mask")) also_require(read_image(*mask).mask());
     if (const auto sea = settings_.number("sea-level")) also_require(noise_mask(noise(), *sea));
@@ -70,15 +65,19 @@ class Steering {
 
   Noise noise() {
     has_noise_ = true;
-    return Noise({.seed = params_.seed,
-                  .cell = settings_.number("field-cell").value_or(kNoiseCellRadii * radius_max_),
-                  .octaves = settings_.small_integer("field-octaves", kNoiseOctaves)});
+    const bool has_octaves = settings_.text("field-octaves").has_value();
+    return noise_for_field(
+        params_.seed, radius_max_, settings_.number("field-cell"),
+        has_octaves ? std::optional(settings_.small_integer("field-octaves", 0)) : std::nullopt);
   }
 
   /// The first picture has a pixel to a unit unless told otherwise, and the second lies on it.
   /// Where either is transparent, there are no points.
   Image read_image(const std::string& path) {
     io::GreyPixels pixels = io::read_png(path);
+    if (!settings_.text("image-box") && !params_.radius && !params_.density) {
+      throw Error("with a picture, give --radius in pixels; or say where it lies with --image-box");
+    }
     if (!box_) {
       box_ = settings_.box(
           {0, 0, static_cast<double>(pixels.width), static_cast<double>(pixels.height)},
@@ -90,27 +89,7 @@ class Steering {
     return {pixels.width, pixels.height, std::move(pixels.greys), *box_};
   }
 
-  /// A node for every pixel, or for every least radius if that is larger.
-  [[nodiscard]] int samples_for(const Image& image) const {
-    const double step =
-        std::max(Sampler("variable", params_).radius(),
-                 std::min(image.box().width() / static_cast<double>(image.width()),
-                          image.box().height() / static_cast<double>(image.height())));
-    const double samples =
-        std::clamp<double>(std::ceil(radius_max_ / step), params_.field_samples, kMaxFieldSamples);
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(samples)));
-  }
-
-  void also_require(const Mask& second) {
-    const auto both = [first = params_.mask, second](std::span<const Point> places,
-                                                     std::span<std::uint8_t> allowed) {
-      std::vector<std::uint8_t> also(allowed.size());
-      first(places, allowed);
-      second(places, also);
-      std::ranges::transform(allowed, also, allowed.begin(), std::bit_and<std::uint8_t>());
-    };
-    params_.mask = params_.mask ? both : second;
-  }
+  void also_require(const Mask& mask) { params_.mask = both(params_.mask, mask); }
 
   const Settings& settings_;
   SamplerParams& params_;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,11 +48,19 @@ Mask mask_of(Allows allows) {
 /// Two standard deviations of the default noise.
 inline constexpr double kNoiseFieldWhite = 0.4;
 
+/// The noise that the command line takes for a field: by default its cell is 16 times the greatest
+/// radius, and it has 3 octaves, so that the default lattice resolves the last.
+Noise noise_for_field(Seed seed, double radius_max, std::optional<double> cell = {},
+                      std::optional<int> octaves = {});
+
 /// 0 where the noise is -white or less, 1 where it is white or more, and linear between.
 Field noise_field(const Noise& noise, double white = kNoiseFieldWhite);
 
 /// Allows the places where the noise is at least `sea_level`.
 Mask noise_mask(const Noise& noise, double sea_level = 0);
+
+/// Allows the places that both do. Either may be empty.
+Mask both(const Mask& first, const Mask& second);
 
 /// Grey pixels, stretched over a box of the plane. Copies share the pixels.
 class Image {
@@ -60,20 +69,23 @@ class Image {
   /// that is not; or if there are not width * height of them, or the box has no area.
   Image(std::size_t width, std::size_t height, std::vector<float> pixels, const Box& box);
 
-  /// Bilinear between the pixels' centres. Past the box, its edge goes on.
+  /// At each node, the mean over a square as wide as the step, or as a pixel if that is wider. Past
+  /// the box, its edge goes on.
   [[nodiscard]] Field field() const;
 
   /// Allows the pixels that are 0.5 or lighter, and nothing outside the box.
   [[nodiscard]] Mask mask() const;
 
+  /// The field_samples that give a node to every pixel, or to every least radius if that is larger;
+  /// but at most 16.
+  [[nodiscard]] int samples_for(double radius, double radius_max) const;
+
   [[nodiscard]] const Box& box() const { return box_; }
-  [[nodiscard]] std::size_t width() const { return width_; }
-  [[nodiscard]] std::size_t height() const { return height_; }
 
  private:
   /// In pixels from the box's near corner.
   [[nodiscard]] Point in_pixels(Point place) const;
-  [[nodiscard]] double pixel(double column, double row) const;
+  [[nodiscard]] float mean_round(Point place, double side) const;
 
   std::size_t width_;
   std::size_t height_;

@@ -12,15 +12,14 @@ void for_each_block(const Window& blocks, const Execution& execution,
                     TakeDiscs take) {
   const std::size_t count = blocks.width * blocks.height;
   const std::size_t threads = thread_count(execution);
-  // Threads share the blocks if there are enough, and otherwise the work within each.
-  const bool by_blocks = threads > 1 && count >= threads;
-  const Execution inner{by_blocks ? 1 : execution.threads, execution.target};
-  const std::size_t wave = by_blocks ? 2 * threads : 1;
-
   Lease<std::vector<std::vector<Disc>>> made;
-  made->resize(std::max(made->size(), wave));
-  for (std::size_t first = 0; first < count; first += wave) {
-    const std::size_t some = std::min(wave, count - first);
+  // Threads share out sparse blocks. Dense ones have enough work within, and would fill the memory.
+  constexpr std::size_t kDense = 1 << 18;
+  bool by_blocks = false;
+  for (std::size_t first = 0, some = 0; first < count; first += some) {
+    some = by_blocks ? std::min(2 * threads, count - first) : 1;
+    const Execution inner{some > 1 ? 1 : execution.threads, execution.target};
+    made->resize(std::max(made->size(), some));
     parallel_for(some, execution, [&](std::size_t n) {
       const Window block =
           blocks.part((first + n) % blocks.width, (first + n) / blocks.width, 1, 1);
@@ -30,7 +29,11 @@ void for_each_block(const Window& blocks, const Execution& execution,
       make({block.i, block.j}, inner, discs);
       (*made)[n] = std::move(discs);
     });
-    for (std::size_t n = 0; n < some; ++n) take((*made)[n]);
+    by_blocks = threads > 1;
+    for (const std::vector<Disc>& discs : std::span(*made).first(some)) {
+      take(discs);
+      by_blocks = by_blocks && discs.size() < kDense;
+    }
   }
 }
 

@@ -127,7 +127,9 @@ void generate_regions(const Request& request, TakeDiscs take) {
   Lease<std::vector<Pattern>> patterns;
   reference::rank_patterns(request.params.kinds, *patterns);
   const Box& box = request.box;
-  const double side = std::max(256 * patterns->back().radius, 8 * patterns->front().radius);
+  // Part of the order of the output, so it must not change.
+  const double least = patterns->back().radius;
+  const double side = std::clamp(8 * patterns->front().radius, 256 * least, 512 * least);
   const auto edge = [&](std::int64_t block) { return static_cast<double>(block) * side; };
   const auto make = [&](Cell block, const Execution& execution, std::vector<Disc>& out) {
     const Box part{std::max(box.x0, edge(block.i)), std::max(box.y0, edge(block.j)),
@@ -174,6 +176,7 @@ double settle_kinds(SamplerParams& params, double radius) {
   for (RegionKind& kind : params.kinds) {
     require_within("a kind's fill", static_cast<int>(kind.fill), 0, kFillNames.size() - 1);
     kind.radius = kind.radius.value_or(radius);
+    require_positive("a kind's radius", *kind.radius);
     static_cast<void>(Sampler("grid", {.radius = kind.radius}));
   }
   std::vector<Pattern> patterns;

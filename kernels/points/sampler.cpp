@@ -6,6 +6,7 @@
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/scratch.hpp"
 #include "kernels/points/method.hpp"
+#include "kernels/points/no_room.hpp"
 #include "reference/lattices.hpp"
 
 namespace skerry {
@@ -101,9 +102,9 @@ std::size_t run_into(const detail::Method& method, const Request& request, std::
   std::size_t written = 0;
   run<Item>(method, request, [&](std::size_t count, auto write) {
     if (count > out.size() - written) {
-      throw Error("out has room for " + std::to_string(out.size()) +
-                  " points, but this box needs up to " +
-                  std::to_string(static_cast<std::size_t>(most_points(method, request))));
+      throw NoRoom("out has room for " + std::to_string(out.size()) +
+                   " points, but this box needs up to " +
+                   std::to_string(static_cast<std::size_t>(most_points(method, request))));
     }
     write(&out[written]);
     written += count;

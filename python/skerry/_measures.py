@@ -1,0 +1,244 @@
+"""Measures of a point set in a box. With `torus`, distances wrap round the box.
+
+A point outside the box raises ValueError, and a figure that is not defined is NaN.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, whole
+from ._sampler import Sampler
+
+
+class Spacing(NamedTuple):
+    """Distances to nearest neighbours."""
+
+    min_dist: float
+    mean_nn: float
+    min_dist_hex: float
+    """Over the spacing of a hexagonal lattice of as many points, as is the next."""
+    mean_nn_hex: float
+    coverage: float
+    """The share of the box in discs of diameter min_dist."""
+    clark_evans: float
+    """mean_nn over that of random points."""
+
+
+class OrientationOrder(NamedTuple):
+    """1 for a hexagonal lattice: by the directions to neighbours, and between them as in PSA."""
+
+    textbook: float
+    psa: float
+
+
+class SpectralFigures(NamedTuple):
+    """How far the radial power stays low, in sqrt(n) / 2, and how much it then swings."""
+
+    effective_nyquist: float
+    oscillation: float
+
+
+class Seams(NamedTuple):
+    """Close pairs between chunks, and whether the chunks together are the whole set."""
+
+    close_pairs: int
+    seamless: bool
+
+
+def _one_set(points: ArrayLike) -> NDArray[np.float64]:
+    array = as_points(points)
+    if array.ndim != 2:
+        raise ValueError(f"points must be one set, of shape (n, 2), not {array.shape}")
+    return array
+
+
+def _square(power: ArrayLike) -> tuple[int, NDArray[np.float64]]:
+    array = np.require(as_numbers("power", power, "fiu"), np.float64, ["C", "A"])
+    if array.ndim != 2 or array.shape[0] != array.shape[1] or len(array) % 2 == 0:
+        raise ValueError(f"power must be a square of odd side, not {array.shape}")
+    return len(array) // 2, array
+
+
+def bounding_box(points: ArrayLike) -> tuple[float, float, float, float]:
+    """The least box that encloses the points."""
+    return as_box(_core.bounding_box(_one_set(points)))
+
+
+def spacing(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> Spacing:
+    """The closest pair, the mean distance to the nearest neighbour, and figures made of them."""
+    return Spacing(*_core.spacing(_one_set(points), as_box(box), bool(torus), threads, target))
+
+
+def largest_gap(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> float:
+    """The greatest distance from a place in the box to its nearest point."""
+    return _core.largest_gap(_one_set(points), as_box(box), bool(torus), threads, target)[0]
+
+
+def close_pairs(
+    points: ArrayLike,
+    radius: float,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> int:
+    """The number of pairs closer than radius * (1 - 1e-6)."""
+    return _core.close_pairs(_one_set(points), radius, as_box(box), bool(torus), threads, target)
+
+
+def l2_star(
+    points: ArrayLike, *, box: Box = UNIT_BOX, threads: int = 1, target: str | None = None
+) -> float:
+    """The L2-star discrepancy, with the box as the unit square. This is the root, as in SciPy."""
+    return _core.l2_star(_one_set(points), as_box(box), threads, target)
+
+
+def orientation_order(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> OrientationOrder:
+    """How hexagonal the directions to Voronoi neighbours are."""
+    return OrientationOrder(
+        *_core.orientation_order(_one_set(points), as_box(box), bool(torus), threads, target)
+    )
+
+
+def spectral_figures(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> SpectralFigures:
+    """PSA's two figures of the radial power."""
+    return SpectralFigures(
+        *_core.spectral_figures(_one_set(points), as_box(box), bool(torus), threads, target)
+    )
+
+
+def pair_histogram(
+    points: ArrayLike,
+    max_distance: float,
+    bins: int,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> NDArray[np.uint64]:
+    """The number of pairs at distances in each of `bins` equal parts of 0..max_distance."""
+    return _core.pair_histogram(
+        _one_set(points),
+        max_distance,
+        whole("bins", bins),
+        as_box(box),
+        bool(torus),
+        threads,
+        target,
+    ).reshape(-1)
+
+
+def pair_correlation(
+    points: ArrayLike,
+    max_distance: float,
+    bins: int,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> NDArray[np.float64]:
+    """Rows of a bin's middle, and its pairs over what random points would give."""
+    return _core.pair_correlation(
+        _one_set(points),
+        max_distance,
+        whole("bins", bins),
+        as_box(box),
+        bool(torus),
+        threads,
+        target,
+    )
+
+
+def spectrum(
+    points: ArrayLike,
+    max_frequency: int,
+    *,
+    box: Box = UNIT_BOX,
+    threads: int = 1,
+    target: str | None = None,
+) -> NDArray[np.float64]:
+    """The power at whole frequencies, by rows of ky, with 0 in the middle. Random points give 1."""
+    return _core.spectrum(
+        _one_set(points), whole("max_frequency", max_frequency), as_box(box), threads, target
+    ).reshape(2 * max_frequency + 1, -1)
+
+
+def radial_power(power: ArrayLike, *, box: Box = UNIT_BOX) -> NDArray[np.float64]:
+    """Rows of a frequency and the mean power in its ring, from a `spectrum` or a mean of them."""
+    return _core.radial_power(*_square(power), as_box(box))
+
+
+def anisotropy(power: ArrayLike, *, box: Box = UNIT_BOX) -> NDArray[np.float64]:
+    """Rows of a frequency, and the variance in its ring over the squared mean, in decibels."""
+    return _core.anisotropy(*_square(power), as_box(box))
+
+
+def seam_test(
+    sampler: Sampler,
+    *,
+    box: Box = UNIT_BOX,
+    cuts: int = 3,
+    threads: int = 1,
+    target: str | None = None,
+) -> Seams:
+    """Makes each of cuts x cuts chunks of the box alone, and looks at where they meet."""
+    return Seams(*_core.seam_test(sampler._core, as_box(box), whole("cuts", cuts), threads, target))
+
+
+def measure(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    radius: float | None = None,
+    threads: int = 1,
+    target: str | None = None,
+) -> dict[str, float]:
+    """The default columns of `skerry measure`. `close_pairs` is NaN without a radius."""
+    at = _one_set(points)
+    domain = (as_box(box), bool(torus), threads, target)
+    nearest = Spacing(*_core.spacing(at, *domain))
+    return {
+        "n": len(at),
+        "min_dist": nearest.min_dist,
+        "mean_nn": nearest.mean_nn,
+        "min_dist_hex": nearest.min_dist_hex,
+        "mean_nn_hex": nearest.mean_nn_hex,
+        "largest_gap": _core.largest_gap(at, *domain)[0],
+        "close_pairs": np.nan if radius is None else _core.close_pairs(at, radius, *domain),
+        "l2_star": l2_star(at, box=box, threads=threads, target=target),
+    }
