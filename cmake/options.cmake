@@ -7,6 +7,8 @@ function(skerry_options target)
   target_compile_options(${target} PRIVATE
     -fno-fast-math -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    # Unrolling is only a hint.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
     $<$<BOOL:${SKERRY_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

@@ -8,6 +8,7 @@
 
 #include "experiments/cases/hard_inputs.hpp"
 #include "experiments/measures/registry.hpp"
+#include "kernels/points/maximal_tile.hpp"
 #include "reference/poisson.hpp"
 #include "tests/support.hpp"
 
@@ -101,6 +102,22 @@ TEST_CASE("maximal keeps its spacing and leaves no room") {
     CHECK(is_covered(sampler.points(box), inner, r * (1 + 1e-5)));
     CHECK_FALSE(
         is_covered(Sampler("priority", sampler.params()).points(box), inner, r * (1 + 1e-5)));
+  }
+}
+
+TEST_CASE("a maximal tile knows when its halo is too narrow") {
+  cases::Random random(15);
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Sampler sampler("maximal", {.seed = random.seed(), .radius = 1, .torus = trial % 4 == 0});
+    const Box box{0, 0, random.real(0.5, 4), random.real(0.5, 4)};
+    std::vector<Point> points;
+    const auto take = [&](std::size_t count, PointSink::Write write) {
+      points.resize(count);
+      write(points.data());
+    };
+    PointSink sink(take);
+    generate_maximal({sampler.params(), 1, sampler.density(), box, {}}, 2 + trial % 3, sink);
+    REQUIRE(points == sampler.points(box));
   }
 }
 

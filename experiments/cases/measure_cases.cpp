@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiments/cases/cases.hpp"
+#include "kernels/measures/gridded_spectrum.hpp"
 #include "reference/circle.hpp"
 #include "skerry/measures.hpp"
 
@@ -14,14 +15,14 @@ namespace {
 using Measure =
     std::function<std::vector<double>(std::span<const Point>, const Domain&, const Execution&)>;
 
-constexpr std::size_t kMostNumbers = std::size_t{129} * 129;
+constexpr std::size_t kMostNumbers = std::size_t{513} * 513;
 /// The reference is quadratic.
 constexpr std::size_t kMostForReference = 5000;
 
 Job measure_job(const char* what, const Measure& measure, const std::vector<Point>& points,
                 const Domain& domain) {
   return {fmt::format("{} {} on the {}", points.size(), what, domain.torus ? "torus" : "plane"),
-          kMostNumbers * sizeof(double),
+          (points.size() < 1'000'000 ? 129 * 129 : kMostNumbers) * sizeof(double),
           [=](const Call& call) -> Output {
             const std::vector<double> numbers = measure(points, domain, call.execution);
             std::ranges::copy(numbers, call.as<double>(numbers.size()).begin());
@@ -149,6 +150,15 @@ std::vector<double> powers(std::span<const Point> points, const Domain& domain,
   return spectrum(points, max_frequency, domain.box, execution).power;
 }
 
+/// On a grid, however few the points. 147 of them get the most frequencies that their grid can
+/// take.
+std::vector<double> gridded_powers(std::span<const Point> points, const Domain& domain,
+                                   const Execution& execution) {
+  const int max_frequency = points.size() == 1'000'000 ? 256 : static_cast<int>(points.size() % 37);
+  const auto find = points.empty() || execution.target.is_reference() ? spectrum : gridded_spectrum;
+  return find(points, max_frequency, domain.box, execution).power;
+}
+
 }  // namespace
 
 std::vector<KernelCase> measure_cases() {
@@ -178,6 +188,11 @@ std::vector<KernelCase> measure_cases() {
        [](Random& random) { return measure_trials(powers, 130, random); },
        {even_points("4k", powers, 4096, Size::large)},
        1e-9},
+      {"measures",
+       "gridded_spectrum",
+       [](Random& random) { return measure_trials(gridded_powers, 147, random); },
+       {even_points("1M", gridded_powers, 1'000'000, Size::huge)},
+       1e-10},
   };
 }
 

@@ -1,3 +1,5 @@
+// The spectrum by its definition, for few points or few frequencies.
+//
 // exp(i (a + b)) is a product of a wave along x and one along y, so the sums for all frequencies
 // are a matrix product. Four real sums at (kx, ky) give the power at all four of (+-kx, +-ky).
 // Lanes are frequencies and points are added in order, so every target gives the same bits.
@@ -9,6 +11,7 @@
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/measures/checks.hpp"
+#include "kernels/measures/gridded_spectrum.hpp"
 #include "reference/circle.hpp"
 #include "reference/measures.hpp"
 
@@ -97,6 +100,13 @@ HWY_EXPORT(add_wave_sums);
 /// Each task makes all the waves again, which a task of fewer rows would not repay.
 constexpr std::size_t kRowsPerTask = 16;
 
+/// By rough nanoseconds. The choice shows in the last bits, so it is the same on every target.
+bool is_faster_on_a_grid(std::size_t points, int max_frequency) {
+  const auto n = static_cast<double>(points);
+  const auto side = static_cast<double>(spectrum_grid_side(max_frequency));
+  return n * (max_frequency + 8) * (max_frequency + 1) / 10 > 40 * n + 3 * side * side;
+}
+
 }  // namespace
 
 Spectrum spectrum(std::span<const Point> points, int max_frequency, const Box& box,
@@ -107,6 +117,8 @@ Spectrum spectrum(std::span<const Point> points, int max_frequency, const Box& b
   require_memory("the spectrum",
                  static_cast<double>(2 * sizeof(double) * result.side() * result.side()));
   if (execution.target.is_reference()) return reference::spectrum(points, max_frequency, box);
+  if (is_faster_on_a_grid(points.size(), max_frequency))
+    return gridded_spectrum(points, max_frequency, box, execution);
 
   const auto rows = static_cast<std::size_t>(max_frequency) + 1;
   const std::size_t count = round_up(rows, HWY_NAMESPACE::kWaveStep);

@@ -35,7 +35,7 @@ struct PieceWorkspace {
   Scratch<Point> points;
 };
 
-void solve_piece(const Request& request, const MaximalTile& whole) {
+void solve_piece(const Request& request, const MaximalTile& whole, std::int64_t first_halo) {
   const Window& piece = whole.core;
   const auto solve = SKERRY_KERNEL(request.execution.target, solve_maximal_tile);
   parallel_tiles(piece, tile_side(piece.width, kTileSide, 1), tile_side(piece.height, kTileSide, 1),
@@ -43,7 +43,7 @@ void solve_piece(const Request& request, const MaximalTile& whole) {
                    const std::size_t at = row * whole.stride + column;
                    const MaximalTile tile{whole.seed,        whole.grid,       core,
                                           whole.counts + at, whole.spots + at, whole.stride};
-                   for (std::int64_t halo = kFirstHalo; !solve(tile, halo);) halo += halo / 2;
+                   for (std::int64_t halo = first_halo; !solve(tile, halo);) halo += halo / 2;
                  });
 }
 
@@ -65,7 +65,7 @@ std::size_t list_points(const Box& box, double side, const MaximalTile& solved, 
 }
 
 void generate_on(const Request& request, const reference::DiskGrid& grid, double side,
-                 PointSink& sink) {
+                 std::int64_t first_halo, PointSink& sink) {
   if (request.execution.target.is_reference()) {
     return for_each_piece(
         reference::cells_to_visit(request.box, side), kReferencePieces, [&](const Window& piece) {
@@ -77,7 +77,7 @@ void generate_on(const Request& request, const reference::DiskGrid& grid, double
     const std::size_t cells = piece.width * piece.height;
     const MaximalTile whole{request.params.seed,    grid,       piece, work->counts.get(cells),
                             work->spots.get(cells), piece.width};
-    solve_piece(request, whole);
+    solve_piece(request, whole, first_halo);
     Point* points = work->points.get(1 + std::reduce(whole.counts, whole.counts + cells));
     sink.append_copy({points, list_points(request.box, side, whole, points)});
   });
@@ -117,18 +117,23 @@ void sort_random_keys(std::span<std::uint64_t> keys, std::uint64_t* spare,
   }
 }
 
+void generate_maximal(const Request& request, std::int64_t first_halo, PointSink& sink) {
+  generate_on_grid(request, sink,
+                   [&](const Request& on_grid, const reference::DiskGrid& grid, double side,
+                       PointSink& out) { generate_on(on_grid, grid, side, first_halo, out); });
+}
+
 detail::Method maximal_method() {
-  return {{.name = "maximal",
-           .summary = "seam-free Poisson disk with no room for another point",
-           .options = {"torus"},
-           .endless = true},
-          most_disk_points,
-          [](const Request& request, PointSink& sink) {
-            generate_on_grid(request, sink, &generate_on);
-          },
-          [](const Request& request, Point point) {
-            return reference::locate(reference::disk_cell_side(request.radius), 0, point).cell;
-          }};
+  return {
+      {.name = "maximal",
+       .summary = "seam-free Poisson disk with no room for another point",
+       .options = {"torus"},
+       .endless = true},
+      most_disk_points,
+      [](const Request& request, PointSink& sink) { generate_maximal(request, kFirstHalo, sink); },
+      [](const Request& request, Point point) {
+        return reference::locate(reference::disk_cell_side(request.radius), 0, point).cell;
+      }};
 }
 
 }  // namespace skerry

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "kernels/core/function_ref.hpp"
+#include "kernels/points/method.hpp"
 #include "reference/spots.hpp"
 #include "skerry/seed.hpp"
 
@@ -19,6 +20,9 @@ struct MaximalTile {
   reference::Spot* spots;
   std::size_t stride;
 };
+
+/// Each tile first tries a halo of `first_halo` cells, 2 or more. Only the time depends on it.
+void generate_maximal(const Request& request, std::int64_t first_halo, PointSink& sink);
 
 /// Sorts by the high words, which are random, in linear time. Equal ones go by `goes_before`.
 /// `spare` has room for as many keys.

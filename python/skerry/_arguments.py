@@ -78,7 +78,7 @@ def as_box(box: Box, name: str = "box") -> tuple[float, float, float, float]:
 
 def as_numbers(name: str, values: ArrayLike, kinds: str) -> NDArray[Any]:
     """An array whose dtype is of one of NumPy's `kinds`."""
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values; fill or drop them first")
     array = np.asarray(values)
     if array.dtype.kind not in kinds and array.size > 0:
@@ -87,13 +87,18 @@ def as_numbers(name: str, values: ArrayLike, kinds: str) -> NDArray[Any]:
     return array
 
 
+def contiguous(array: NDArray[Any], dtype: type[_Number]) -> NDArray[_Number]:
+    converted = np.asarray(array, dtype, order="C")
+    return converted if converted.flags.aligned else converted.copy()
+
+
 def as_pairs(name: str, values: ArrayLike, dtype: type[_Number], kinds: str) -> NDArray[_Number]:
     array = as_numbers(name, values, kinds)
     if array.shape == (0,):
         array = array.reshape(0, 2)
     if array.shape[-1:] != (2,):
         raise ValueError(f"{name} must have the shape (..., 2), not {array.shape}")
-    return np.require(array, dtype, ["C", "A"])
+    return contiguous(array, dtype)
 
 
 def as_points(points: ArrayLike) -> NDArray[np.float64]:

@@ -2,7 +2,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Hash, Pair, as_numbers, as_pair, as_seed, raster_output, unsigned
+from ._arguments import (
+    Hash,
+    Pair,
+    as_numbers,
+    as_pair,
+    as_seed,
+    contiguous,
+    raster_output,
+    unsigned,
+)
 
 
 def hash_keys(
@@ -20,7 +29,7 @@ def hash_keys(
     Salts from 2**31 up are yours: no generator draws from them.
     """
     keys = np.broadcast_arrays(as_numbers("a", a, "iu"), as_numbers("b", b, "iu"))
-    first, second = (np.require(key, np.int32, ["C", "A"]) for key in keys)
+    first, second = (contiguous(key, np.int32) for key in keys)
     out = np.empty(keys[0].shape, np.uint32)
     _core.hash_keys(
         as_seed(seed, hash), first, second, unsigned("salt", salt), out, threads, target

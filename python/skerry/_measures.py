@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, whole
+from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, contiguous, whole
 from ._sampler import Sampler
 
 
@@ -56,7 +56,7 @@ def _one_set(points: ArrayLike) -> NDArray[np.float64]:
 
 
 def _square(power: ArrayLike) -> tuple[int, NDArray[np.float64]]:
-    array = np.require(as_numbers("power", power, "fiu"), np.float64, ["C", "A"])
+    array = contiguous(as_numbers("power", power, "fiu"), np.float64)
     if array.ndim != 2 or array.shape[0] != array.shape[1] or len(array) % 2 == 0:
         raise ValueError(f"power must be a square of odd side, not {array.shape}")
     return len(array) // 2, array
