@@ -11,7 +11,7 @@ install(TARGETS skerry EXPORT skerry-targets INCLUDES DESTINATION ${CMAKE_INSTAL
 install(DIRECTORY include/skerry TYPE INCLUDE)
 install(EXPORT skerry-targets NAMESPACE skerry:: DESTINATION ${package_folder})
 configure_file(cmake/skerry-config.cmake.in skerry-config.cmake @ONLY)
-write_basic_package_version_file(skerry-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(skerry-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/skerry-config.cmake ${PROJECT_BINARY_DIR}/skerry-config-version.cmake
   DESTINATION ${package_folder})
 

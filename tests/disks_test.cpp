@@ -76,7 +76,11 @@ std::vector<Sampler> endless_samplers(Seed seed) {
     if (method.endless) {
       samplers.emplace_back(
           method.name,
-          SamplerParams{.seed = seed, .radius = 1, .radius_max = 7, .cell = 9, .kinds = kKinds});
+          SamplerParams{.seed = seed,
+                        .radius = 1,
+                        .radius_max = 7,
+                        .cell = 9,
+                        .kinds = method.name == "regions" ? kKinds : std::vector<RegionKind>()});
     }
   }
   const Noise noise({.seed = seed, .cell = 30, .octaves = 2});
@@ -333,6 +337,8 @@ TEST_CASE("bad fields, ratios and kinds are refused by name") {
   CHECK_REFUSED(Sampler("regions", {.kind_of = [](Cell) { return 4U; }}).points(),
                 "there are 4 kinds");
   CHECK_REFUSED(Sampler("sobol", {.torus = true}), "torus is for");
+  CHECK_REFUSED(Sampler("maximal", {.mask = noise_mask(Noise())}),
+                "mask is for variable, not maximal");
   CHECK_REFUSED(Sampler("darts", {.density = 1e8}).points(), "fewer than 2^32");
   CHECK_REFUSED(Image(2, 1, {0, 2}, {}), "row 0, column 1 must be in 0..1");
 }

@@ -191,7 +191,8 @@ std::vector<KernelCase> measure_cases() {
       {"measures",
        "gridded_spectrum",
        [](Random& random) { return measure_trials(gridded_powers, 147, random); },
-       {even_points("1M", gridded_powers, 1'000'000, Size::huge)},
+       {even_points("1k", gridded_powers, 1035, Size::small),
+        even_points("1M", gridded_powers, 1'000'000, Size::huge)},
        1e-10},
   };
 }

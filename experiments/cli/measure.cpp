@@ -112,14 +112,15 @@ class Job {
     const std::string table = io::to_csv(mean_ ? mean_table() : set_table());
     out.write(table);
     out.commit();
+    const std::string curves = io::to_csv(curves_);
     if (curves_out) {
-      curves_out->write(io::to_csv(curves_));
+      curves_out->write(curves);
       curves_out->commit();
     }
     if (!report_) return;
     const std::filesystem::path folder = *report_;
     io::write_file(folder / "measures.csv", table);
-    io::write_file(folder / "curves.csv", io::to_csv(curves_));
+    io::write_file(folder / "curves.csv", curves);
     reports::write_point_report(methods_, figures_table(), folder);
   }
 

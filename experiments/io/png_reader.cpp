@@ -16,7 +16,7 @@ namespace {
 
 class Decoder {
  public:
-  explicit Decoder(const std::string& path) : path_(path), bytes_(read_bytes(path)), rest_(bytes_) {
+  Decoder(std::string_view bytes, std::string_view path) : path_(path), rest_(bytes) {
     const auto on_error = [](png_structp png, png_const_charp message) {
       *static_cast<std::string*>(png_get_error_ptr(png)) = message;
       png_longjmp(png, 1);
@@ -45,8 +45,7 @@ class Decoder {
   }
 
  private:
-  std::string path_;
-  std::string bytes_;
+  std::string_view path_;
   std::string_view rest_;
   std::string complaint_;
   png_structp png_ = nullptr;
@@ -55,8 +54,10 @@ class Decoder {
 
 }  // namespace
 
-GreyPixels read_png(const std::string& path) {
-  Decoder decoder(path);
+GreyPixels read_png(const std::string& path) { return parse_png(read_bytes(path), path); }
+
+GreyPixels parse_png(std::string_view file, std::string_view path) {
+  Decoder decoder(file, path);
   GreyPixels image;
   std::size_t channels = 0;
   decoder.guarded([&](png_structp png, png_infop info) {
@@ -73,6 +74,9 @@ GreyPixels read_png(const std::string& path) {
     throw Error(fmt::format("{}: has {} x {} pixels, and the limit is 2^28", path, image.width,
                             image.height));
   }
+  // Deflate packs at most 1032 to 1, so a damaged header is refused before it takes any memory.
+  if (count / 8 / 1032 > file.size())
+    throw Error(fmt::format("{}: cannot be read as a PNG: the file ends too soon", path));
   require_memory(path, static_cast<double>(count * (2 * channels + 2 * sizeof(float))));
 
   std::vector<std::uint8_t> bytes(count * channels * 2);

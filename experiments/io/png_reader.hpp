@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace skerry::io {
@@ -21,5 +22,6 @@ struct GreyPixels {
 
 /// A PNG of any kind. Throws Error, naming the file and the cause.
 GreyPixels read_png(const std::string& path);
+GreyPixels parse_png(std::string_view file, std::string_view path);
 
 }  // namespace skerry::io

@@ -12,7 +12,6 @@
 #include "experiments/measures/sampler_settings.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
-#include "reference/circle.hpp"
 #include "reference/lattices.hpp"
 #include "reference/priority.hpp"
 
@@ -111,16 +110,10 @@ double pairs(Trial& trial) {
                 : kUndefined;
 }
 
-/// Points * r^2 / area, of what is `margin` radii or more inside the box.
-double packing_inside(Trial& trial, double margin) {
-  const double r = trial_radius(trial).value_or(kUndefined);
-  const Box box = domain(trial).box;
-  if (margin == 0) return count(trial) * r * r / box.area();
-  const Box inner{box.x0 + margin * r, box.y0 + margin * r, box.x1 - margin * r,
-                  box.y1 - margin * r};
-  const auto inside =
-      std::ranges::count_if(points(trial), [&](Point p) { return inner.contains(p); });
-  return inner.empty() ? kUndefined : static_cast<double>(inside) * r * r / inner.area();
+template <auto kMeasure>
+double at_radius(Trial& trial) {
+  const std::optional<double> radius = trial_radius(trial);
+  return radius ? kMeasure(points(trial), *radius, domain(trial).box) : kUndefined;
 }
 
 /// The sum of each point's own r^2, over the area.
@@ -132,35 +125,8 @@ double local_packing(Trial& trial) {
   return sum / domain(trial).box.area();
 }
 
-/// The spectrum at one cycle a cell, along x and along y: where a trace of the grid would show.
-double cell_power(Trial& trial) {
-  const std::optional<double> radius = trial_radius(trial);
-  if (!radius) return kUndefined;
-  double power = 0;
-  for (const auto axis : {&Point::x, &Point::y}) {
-    Point sum{0, 0};
-    for (const Point point : points(trial)) {
-      const Point turn = reference::unit_circle(point.*axis / reference::disk_cell_side(*radius));
-      sum = {sum.x + turn.x, sum.y + turn.y};
-    }
-    power += (sum.x * sum.x + sum.y * sum.y) / count(trial) / 2;
-  }
-  return power;
-}
-
-double low_power(Trial& trial) {
-  const int reach = std::min(64, static_cast<int>(std::sqrt(count(trial)) / 2));
-  const Spectrum found = spectrum(points(trial), reach, domain(trial).box, trial.measuring());
-  double sum = 0;
-  int frequencies = 0;
-  for (int ky = -reach; ky <= reach; ++ky) {
-    for (int kx = -reach; kx <= reach; ++kx) {
-      if ((kx == 0 && ky == 0) || kx * kx + ky * ky > reach * reach) continue;
-      sum += found.at(kx, ky);
-      ++frequencies;
-    }
-  }
-  return frequencies == 0 ? kUndefined : sum / frequencies;
+double mean_low_power(Trial& trial) {
+  return low_power(points(trial), domain(trial).box, trial.measuring());
 }
 
 Seams find_seams(Trial& trial) {
@@ -275,10 +241,11 @@ void add_point_family(Registry& registry) {
            field_of<find_figures, &SpectralFigures::effective_nyquist>},
           {"oscillation", family, "how much the spectrum swings about 1 after that",
            field_of<find_figures, &SpectralFigures::oscillation>},
-          {"packing", family, "n * radius^2 / area", [](Trial& t) { return packing_inside(t, 0); }},
+          {"packing", family, "n * radius^2 / area", at_radius<packing>},
           {"bulk_packing", family, "packing, 4 radii or more from the edges",
-           [](Trial& t) { return packing_inside(t, 4); }},
-          {"low_power", family, "the mean spectrum at 0 < |k| <= min(64, sqrt(n) / 2)", low_power},
+           at_radius<bulk_packing>},
+          {"low_power", family, "the mean spectrum at 0 < |k| <= min(64, sqrt(n) / 2)",
+           mean_low_power},
           {"seam_pairs", family, "close pairs between cuts x cuts chunks that are made apart",
            [](Trial& t) { return static_cast<double>(t.shared(find_seams).close_pairs); }, exact,
            needs_sampler},
@@ -299,7 +266,7 @@ void add_point_family(Registry& registry) {
           {"local_packing", family, "packing, with each point's own radius", local_packing, real,
            needs_sampler},
           {"cell_power", family, "the spectrum at one cycle in radius / sqrt(2), along x and y",
-           cell_power},
+           at_radius<cell_power>},
           {"time", family, "nanoseconds a point, on one thread", time_a_point, timing,
            needs_sampler},
       });

@@ -97,6 +97,18 @@ struct Spectrum {
 Spectrum spectrum(std::span<const Point> points, int max_frequency, const Box& box = {},
                   const Execution& execution = {});
 
+/// The mean of the spectrum at 0 < |k| <= min(64, sqrt(n) / 2).
+double low_power(std::span<const Point> points, const Box& box = {},
+                 const Execution& execution = {});
+
+/// The power at one cycle in radius / sqrt(2), along x and along y, where a sampler's grid would
+/// show.
+double cell_power(std::span<const Point> points, double radius, const Box& box = {});
+
+/// n * radius^2 / area; and the same of what is 4 radii or more inside the box.
+double packing(std::span<const Point> points, double radius, const Box& box = {});
+double bulk_packing(std::span<const Point> points, double radius, const Box& box = {});
+
 using Curve = std::vector<Point>;
 
 /// The mean power in rings of the spectrum. x is in cycles over the root of the box's area, so that

@@ -213,7 +213,8 @@ void skerry_sampler_destroy(skerry_sampler* sampler);
 /* No seed puts more points than this in `box`. */
 skerry_status skerry_sampler_max_points(const skerry_sampler* sampler, skerry_box box,
                                         size_t* count);
-/* Writes the points of `box`, and sets *count. With a capacity of 0, it only counts. */
+/* Writes the points of `box`, and sets *count. To learn the count, give no capacity and
+ * expect SKERRY_TOO_SMALL, unless there are none. */
 skerry_status skerry_sampler_points(const skerry_sampler* sampler, skerry_box box,
                                     skerry_point* points, size_t capacity, size_t* count,
                                     const skerry_execution* execution);

@@ -112,6 +112,7 @@ void add_field_and_mask(const skerry_sampler_params& from, SamplerParams& to) {
                     "mask");
     };
   }
+  if (from.mask_noise == nullptr && from.sea_level != 0) throw Error("sea_level needs mask_noise");
   if (from.mask_noise != nullptr)
     to.mask = both(to.mask, noise_mask(*from.mask_noise, from.sea_level));
 }

@@ -93,10 +93,7 @@ double most_hexagonal_points(const Request& request) {
   return static_cast<double>(cells.width) * static_cast<double>(cells.height);
 }
 
-Cell hexagonal_cell_of(const Request& request, Point point) {
-  const Point size = reference::hexagonal_cell(request.density);
-  return reference::locate(1, 0, {point.x / size.x, point.y / size.y}).cell;
-}
+IdCells id_cells(const Request& request) { return {reference::hexagonal_cell(request.density)}; }
 
 }  // namespace
 
@@ -105,7 +102,7 @@ detail::Method hexagonal_method() {
       {.name = "hexagonal", .summary = "the hexagonal lattice, in rows along x", .endless = true},
       most_hexagonal_points,
       generate_hexagonal,
-      hexagonal_cell_of};
+      id_cells};
 }
 
 }  // namespace skerry

@@ -37,25 +37,25 @@ void generate_lattice(const Request& request, PointSink& sink) {
       });
 }
 
+template <bool kCentred>
+IdCells id_cells(const Request& request) {
+  return {{cell_side(request), cell_side(request)}, reference::salts::site(0), kCentred ? 0 : 1};
+}
+
 }  // namespace
 
 detail::Method grid_method() {
   return {{.name = "grid", .summary = "the centre of every square cell", .endless = true},
           most_lattice_points,
           generate_lattice<true>,
-          [](const Request& request, Point point) {
-            return reference::locate(cell_side(request), 0, point).cell;
-          }};
+          id_cells<true>};
 }
 
 detail::Method jittered_method() {
   return {{.name = "jittered", .summary = "one hashed point in every square cell", .endless = true},
           most_lattice_points,
           generate_lattice<false>,
-          [](const Request& request, Point point) {
-            return reference::cell_of_hashed(request.params.seed, cell_side(request),
-                                             reference::salts::site(0), 1, point);
-          }};
+          id_cells<false>};
 }
 
 }  // namespace skerry

@@ -131,8 +131,9 @@ detail::Method maximal_method() {
        .endless = true},
       most_disk_points,
       [](const Request& request, PointSink& sink) { generate_maximal(request, kFirstHalo, sink); },
-      [](const Request& request, Point point) {
-        return reference::locate(reference::disk_cell_side(request.radius), 0, point).cell;
+      [](const Request& request) {
+        const double side = reference::disk_cell_side(request.radius);
+        return IdCells{{side, side}};
       }};
 }
 

@@ -52,6 +52,15 @@ class Sink {
 using PointSink = Sink<Point>;
 using TakeDiscs = FunctionRef<void(std::span<const Disc>)>;
 
+/// The cells that give their ids to the points of an endless set with one radius.
+struct IdCells {
+  Point size;
+  /// If points are at hashed places, and so may round into the next cell: the salt of the first
+  /// candidate's x, and the most candidates that a cell has.
+  std::uint32_t salt = 0;
+  int candidates = 0;
+};
+
 /// A method has `generate` or, if its points differ in radius, `generate_discs`. Either runs only
 /// after max_points() has passed.
 struct detail::Method {
@@ -59,8 +68,7 @@ struct detail::Method {
   /// Also throws Error if the request is past one of the method's limits.
   double (*max_points)(const Request&);
   void (*generate)(const Request&, PointSink&) = nullptr;
-  /// In an endless set with one radius, the cell that made a point.
-  Cell (*cell_of)(const Request&, Point) = nullptr;
+  IdCells (*id_cells)(const Request&) = nullptr;
   void (*generate_discs)(const Request&, TakeDiscs) = nullptr;
   /// Checks the method's own parameters, and fills in those that default to the sampler's radius.
   /// Sets radius_max to the greatest radius of a point, and gives the least.

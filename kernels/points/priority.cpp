@@ -90,9 +90,9 @@ void generate_matern(const Request& request, PointSink& sink) {
               reference::disk_cell_side(request.radius), sink);
 }
 
-Cell cell_of_candidate(const Request& request, Point point) {
-  return reference::cell_of_hashed(request.params.seed, reference::disk_cell_side(request.radius),
-                                   reference::salts::candidate(0), kMaxCandidates, point);
+IdCells id_cells(const Request& request) {
+  const double side = reference::disk_cell_side(request.radius);
+  return {{side, side}, reference::salts::candidate(0), kMaxCandidates};
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ detail::Method priority_method() {
            .endless = true},
           most_disk_points,
           generate_priority,
-          cell_of_candidate};
+          id_cells};
 }
 
 detail::Method matern_method() {
@@ -113,7 +113,7 @@ detail::Method matern_method() {
            .endless = true},
           most_disk_points,
           generate_matern,
-          cell_of_candidate};
+          id_cells};
 }
 
 }  // namespace skerry

@@ -45,12 +45,42 @@ const detail::Method& find_method(std::string_view name) {
   throw Error("method '" + std::string(name) + "' is not one of " + names);
 }
 
+void refuse_foreign(const detail::Method& chosen, std::string_view option, bool is_given) {
+  if (!is_given || std::ranges::count(chosen.info.options, option) > 0) return;
+  std::string owners;
+  for (const detail::Method& method : methods()) {
+    if (std::ranges::count(method.info.options, option) > 0)
+      owners += std::string(method.info.name) + ", ";
+  }
+  throw Error(std::string(option) + " is for " + owners + "not " + std::string(chosen.info.name));
+}
+
 constexpr double kDefaultDensity = 256;
 /// Under the density * radius^2 of every method that has radii.
 constexpr double kSparsestPacking = 0.45;
 
 Request request_for(const Sampler& sampler, const Box& box, const Execution& execution) {
   return {sampler.params(), sampler.radius(), sampler.density(), box, execution};
+}
+
+void name_by_cell(const Request& request, const IdCells& cells, std::span<const Point> points,
+                  Disc* out) {
+  // In fixed point, which is cheaper than a floor, and good to 2^-20 cells.
+  constexpr std::uint32_t kNearAnEdge = 1 << 14;
+  const Point scale{0x1p32 / cells.size.x, 0x1p32 / cells.size.y};
+  const double radius = request.radius;
+  for (const Point point : points) {
+    const auto x = static_cast<std::int64_t>(point.x * scale.x);
+    const auto y = static_cast<std::int64_t>(point.y * scale.y);
+    Cell cell{x >> 32, y >> 32};
+    if (std::min(static_cast<std::uint32_t>(x + kNearAnEdge),
+                 static_cast<std::uint32_t>(y + kNearAnEdge)) < 2 * kNearAnEdge &&
+        cells.candidates > 0) {
+      cell = reference::cell_of_hashed(request.params.seed, cells.size.x, cells.salt,
+                                       cells.candidates, point);
+    }
+    *out++ = {point, radius, reference::cell_id(cell)};
+  }
 }
 
 void run(const detail::Method& method, const Request& request, Sink<Point>& sink) {
@@ -66,16 +96,14 @@ void run(const detail::Method& method, const Request& request, Sink<Disc>& sink)
     return method.generate_discs(request,
                                  [&](std::span<const Disc> discs) { sink.append_copy(discs); });
   }
-  const bool by_cell = method.cell_of != nullptr && !request.params.torus;
+  const bool by_cell = method.id_cells != nullptr && !request.params.torus;
   std::uint64_t index = 0;
   const auto widen = [&](std::size_t count, PointSink::Write write) {
     sink.append(count, [&](Disc* out) {
       Point* points = thread_workspace<Scratch<Point>>().get(count);
       write(points);
-      for (const Point point : std::span(points, count)) {
-        *out++ = {point, request.radius,
-                  by_cell ? reference::cell_id(method.cell_of(request, point)) : index++};
-      }
+      if (by_cell) return name_by_cell(request, method.id_cells(request), {points, count}, out);
+      for (const Point point : std::span(points, count)) *out++ = {point, request.radius, index++};
     });
   };
   PointSink widening(widen);
@@ -179,9 +207,11 @@ Sampler::Sampler(std::string_view method, const SamplerParams& params)
   require_within("tries", params.tries, 1, kMaxTries);
   require_within("steps", params.steps, 0, kMaxSteps);
   require_within("throws", params.throws, 1, kMaxThrows);
-  if (params.torus && std::ranges::count(method_->info.options, "torus") == 0) {
-    throw Error("torus is for priority, maximal and darts, not " + std::string(method));
-  }
+  // Ignoring any of these would give a set that only looks right.
+  refuse_foreign(*method_, "torus", params.torus);
+  refuse_foreign(*method_, "field", params.field != nullptr);
+  refuse_foreign(*method_, "mask", params.mask != nullptr);
+  refuse_foreign(*method_, "kinds", !params.kinds.empty() || params.kind_of != nullptr);
   if (method_->settle != nullptr) radius_ = method_->settle(params_, radius_);
 }
 

@@ -2,7 +2,8 @@
 
 Keywords are named as on the command line. Every bulk call releases the GIL, and takes `threads`
 (1 by default, 0 for all cores) and `target` (one of `targets()`, or "reference"); neither changes a
-generator's output. An argument outside its limits raises ValueError.
+generator's output, but for the last digits of noise under "reference".
+An argument outside its limits raises ValueError.
 """
 
 from importlib.metadata import version
@@ -19,7 +20,6 @@ from ._measures import (
     close_pairs,
     l2_star,
     largest_gap,
-    measure,
     orientation_order,
     pair_correlation,
     pair_histogram,
@@ -32,6 +32,7 @@ from ._measures import (
 from ._noise import Noise
 from ._partition import Partition
 from ._sampler import DISC, Method, Sampler, methods
+from ._table import measure
 
 __version__ = version("skerry")
 

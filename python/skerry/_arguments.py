@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -14,6 +13,7 @@ Box = Sequence[float] | NDArray[Any]
 """x0, y0, x1, y1."""
 Pair = int | Sequence[int]
 """A width and a height, or one number for both."""
+Whole = int | np.integer[Any]
 Hash = Literal["mixed", "smallxx"]
 
 UNIT_BOX = (0.0, 0.0, 1.0, 1.0)
@@ -26,10 +26,20 @@ class Generator:
     """An immutable value that is rebuilt from its keywords, and so pickles as them."""
 
     def __init__(self, arguments: dict[str, Any]) -> None:
-        self._keywords = {k: v for k, v in arguments.items() if k not in ("self", "__class__")}
+        self._keywords = {
+            name: value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+            for name, value in arguments.items()
+            if name not in ("self", "__class__")
+        }
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **self._keywords), ()
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_core", "_functions")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A subclass may take other arguments, so this goes to the class whose keywords they are.
+        family: Any = next(kind for kind in type(self).__mro__ if Generator in kind.__bases__)
+        family.__init__(self, **state["_keywords"])
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         given = (f"{name}={value!r}" for name, value in self._keywords.items() if value is not None)
@@ -47,7 +57,13 @@ def whole(name: str, value: Any, limit: int = 10**9) -> int:
     return number
 
 
-def unsigned(name: str, value: int) -> int:
+def real(name: str, value: Any) -> float:
+    if isinstance(value, str) or not hasattr(value, "__float__") or np.ndim(value) > 0:
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    return float(value)
+
+
+def unsigned(name: str, value: Whole) -> int:
     if not 0 <= whole(name, value, 2**62) < 2**32:
         raise ValueError(f"{name} must be in 0..4294967295, not {value}")
     return int(value)
@@ -59,7 +75,7 @@ def is_second(name: str, value: str, first: str, second: str) -> bool:
     return value == second
 
 
-def as_seed(seed: int, hash: str) -> _core.Seed:
+def as_seed(seed: Whole, hash: str) -> _core.Seed:
     return _core.Seed(unsigned("seed", seed), is_second("hash", hash, "mixed", "smallxx"))
 
 
@@ -70,10 +86,11 @@ def as_pair(name: str, value: Pair) -> tuple[int, int]:
     return whole(name, numbers[0], 2**62), whole(name, numbers[1], 2**62)
 
 
-def as_box(box: Box, name: str = "box") -> tuple[float, float, float, float]:
+def as_box(box: Box | str, name: str = "box") -> tuple[float, float, float, float]:
     if isinstance(box, str) or len(box) != 4:
         raise ValueError(f"{name} must be x0, y0, x1, y1, not {box!r}")
-    return float(box[0]), float(box[1]), float(box[2]), float(box[3])
+    x0, y0, x1, y1 = box
+    return float(x0), float(y0), float(x1), float(y1)
 
 
 def as_numbers(name: str, values: ArrayLike, kinds: str) -> NDArray[Any]:
@@ -109,7 +126,10 @@ def as_points(points: ArrayLike) -> NDArray[np.float64]:
         and points.flags.carray
     ):
         return points
-    if isinstance(points, np.ndarray) and {"x", "y"} <= set(points.dtype.names or ()):
+    names = (
+        points.dtype.names if isinstance(points, np.ndarray) else getattr(points, "columns", None)
+    )
+    if names is not None and {"x", "y"} <= set(names):
         records: Any = points
         points = np.stack([as_numbers("points", records[axis], "fiu") for axis in "xy"], axis=-1)
     return as_pairs("points", points, np.float64, "fiu")

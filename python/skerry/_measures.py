@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, contiguous, whole
+from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, contiguous, real, whole
 from ._sampler import Sampler
 
 
@@ -48,7 +48,7 @@ class Seams(NamedTuple):
     seamless: bool
 
 
-def _one_set(points: ArrayLike) -> NDArray[np.float64]:
+def one_set(points: ArrayLike) -> NDArray[np.float64]:
     array = as_points(points)
     if array.ndim != 2:
         raise ValueError(f"points must be one set, of shape (n, 2), not {array.shape}")
@@ -64,7 +64,7 @@ def _square(power: ArrayLike) -> tuple[int, NDArray[np.float64]]:
 
 def bounding_box(points: ArrayLike) -> tuple[float, float, float, float]:
     """The least box that encloses the points."""
-    return as_box(_core.bounding_box(_one_set(points)))
+    return as_box(_core.bounding_box(one_set(points)))
 
 
 def spacing(
@@ -76,7 +76,7 @@ def spacing(
     target: str | None = None,
 ) -> Spacing:
     """The closest pair, the mean distance to the nearest neighbour, and figures made of them."""
-    return Spacing(*_core.spacing(_one_set(points), as_box(box), bool(torus), threads, target))
+    return Spacing(*_core.spacing(one_set(points), as_box(box), bool(torus), threads, target))
 
 
 def largest_gap(
@@ -88,7 +88,7 @@ def largest_gap(
     target: str | None = None,
 ) -> float:
     """The greatest distance from a place in the box to its nearest point."""
-    return _core.largest_gap(_one_set(points), as_box(box), bool(torus), threads, target)[0]
+    return _core.largest_gap(one_set(points), as_box(box), bool(torus), threads, target)[0]
 
 
 def close_pairs(
@@ -101,14 +101,16 @@ def close_pairs(
     target: str | None = None,
 ) -> int:
     """The number of pairs closer than radius * (1 - 1e-6)."""
-    return _core.close_pairs(_one_set(points), radius, as_box(box), bool(torus), threads, target)
+    return _core.close_pairs(
+        one_set(points), real("radius", radius), as_box(box), bool(torus), threads, target
+    )
 
 
 def l2_star(
     points: ArrayLike, *, box: Box = UNIT_BOX, threads: int = 1, target: str | None = None
 ) -> float:
     """The L2-star discrepancy, with the box as the unit square. This is the root, as in SciPy."""
-    return _core.l2_star(_one_set(points), as_box(box), threads, target)
+    return _core.l2_star(one_set(points), as_box(box), threads, target)
 
 
 def orientation_order(
@@ -121,7 +123,7 @@ def orientation_order(
 ) -> OrientationOrder:
     """How hexagonal the directions to Voronoi neighbours are."""
     return OrientationOrder(
-        *_core.orientation_order(_one_set(points), as_box(box), bool(torus), threads, target)
+        *_core.orientation_order(one_set(points), as_box(box), bool(torus), threads, target)
     )
 
 
@@ -135,7 +137,7 @@ def spectral_figures(
 ) -> SpectralFigures:
     """PSA's two figures of the radial power."""
     return SpectralFigures(
-        *_core.spectral_figures(_one_set(points), as_box(box), bool(torus), threads, target)
+        *_core.spectral_figures(one_set(points), as_box(box), bool(torus), threads, target)
     )
 
 
@@ -151,7 +153,7 @@ def pair_histogram(
 ) -> NDArray[np.uint64]:
     """The number of pairs at distances in each of `bins` equal parts of 0..max_distance."""
     return _core.pair_histogram(
-        _one_set(points),
+        one_set(points),
         max_distance,
         whole("bins", bins),
         as_box(box),
@@ -173,7 +175,7 @@ def pair_correlation(
 ) -> NDArray[np.float64]:
     """Rows of a bin's middle, and its pairs over what random points would give."""
     return _core.pair_correlation(
-        _one_set(points),
+        one_set(points),
         max_distance,
         whole("bins", bins),
         as_box(box),
@@ -192,9 +194,9 @@ def spectrum(
     target: str | None = None,
 ) -> NDArray[np.float64]:
     """The power at whole frequencies, by rows of ky, with 0 in the middle. Random points give 1."""
-    return _core.spectrum(
-        _one_set(points), whole("max_frequency", max_frequency), as_box(box), threads, target
-    ).reshape(2 * max_frequency + 1, -1)
+    reach = whole("max_frequency", max_frequency)
+    power = _core.spectrum(one_set(points), reach, as_box(box), threads, target)
+    return power.reshape(2 * reach + 1, -1)
 
 
 def radial_power(power: ArrayLike, *, box: Box = UNIT_BOX) -> NDArray[np.float64]:
@@ -210,35 +212,12 @@ def anisotropy(power: ArrayLike, *, box: Box = UNIT_BOX) -> NDArray[np.float64]:
 def seam_test(
     sampler: Sampler,
     *,
-    box: Box = UNIT_BOX,
+    box: Box | None = None,
     cuts: int = 3,
     threads: int = 1,
     target: str | None = None,
 ) -> Seams:
     """Makes each of cuts x cuts chunks of the box alone, and looks at where they meet."""
-    return Seams(*_core.seam_test(sampler._core, as_box(box), whole("cuts", cuts), threads, target))
-
-
-def measure(
-    points: ArrayLike,
-    *,
-    box: Box = UNIT_BOX,
-    torus: bool = False,
-    radius: float | None = None,
-    threads: int = 1,
-    target: str | None = None,
-) -> dict[str, float]:
-    """The default columns of `skerry measure`. `close_pairs` is NaN without a radius."""
-    at = _one_set(points)
-    domain = (as_box(box), bool(torus), threads, target)
-    nearest = Spacing(*_core.spacing(at, *domain))
-    return {
-        "n": len(at),
-        "min_dist": nearest.min_dist,
-        "mean_nn": nearest.mean_nn,
-        "min_dist_hex": nearest.min_dist_hex,
-        "mean_nn_hex": nearest.mean_nn_hex,
-        "largest_gap": _core.largest_gap(at, *domain)[0],
-        "close_pairs": np.nan if radius is None else _core.close_pairs(at, radius, *domain),
-        "l2_star": l2_star(at, box=box, threads=threads, target=target),
-    }
+    return Seams(
+        *_core.seam_test(sampler._core, sampler._edges(box), whole("cuts", cuts), threads, target)
+    )

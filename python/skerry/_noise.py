@@ -8,12 +8,14 @@ from ._arguments import (
     Generator,
     Hash,
     Pair,
+    Whole,
     as_pair,
     as_points,
     as_seed,
     is_second,
     output,
     raster_output,
+    real,
     whole,
 )
 
@@ -34,7 +36,7 @@ class Noise(Generator):
     def __init__(
         self,
         *,
-        seed: int = 0,
+        seed: Whole = 0,
         hash: Hash = "mixed",
         cell: float = 1.0,
         stack: Literal["2x2", "3x3"] = "2x2",
@@ -48,18 +50,18 @@ class Noise(Generator):
     ) -> None:
         period = None if period is None else as_pair("period", period)
         super().__init__(locals())
-        self._cell = float(cell)
+        self._cell = real("cell", cell)
         self._core = _core.Noise(
             as_seed(seed, hash),
             self._cell,
             is_second("stack", stack, "2x2", "3x3"),
             period,
             whole("octaves", octaves),
-            ratio,
-            softness,
+            real("ratio", ratio),
+            real("softness", softness),
             whole("samples", samples),
-            bias,
-            range,
+            real("bias", bias),
+            real("range", range),
         )
 
     def value(self, x: float, y: float) -> float:

@@ -6,12 +6,14 @@ from ._arguments import (
     Generator,
     Hash,
     Pair,
+    Whole,
     as_pair,
     as_pairs,
     as_points,
     as_seed,
     output,
     raster_output,
+    real,
     unsigned,
     whole,
 )
@@ -30,7 +32,7 @@ class Partition(Generator):
     def __init__(
         self,
         *,
-        seed: int = 0,
+        seed: Whole = 0,
         hash: Hash = "mixed",
         depth: int = 8,
         cell: float = 1.0,
@@ -39,7 +41,7 @@ class Partition(Generator):
     ) -> None:
         period = None if period is None else as_pair("period", period)
         super().__init__(locals())
-        self._cell = float(cell)
+        self._cell = real("cell", cell)
         self._core = _core.Partition(
             as_seed(seed, hash), whole("depth", depth), self._cell, whole("layer", layer), period
         )

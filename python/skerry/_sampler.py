@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -6,13 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import UNIT_BOX, Box, Generator, Hash, as_box, as_seed, output, unsigned, whole
+from ._arguments import (
+    UNIT_BOX,
+    Box,
+    Generator,
+    Hash,
+    Whole,
+    as_box,
+    as_seed,
+    output,
+    real,
+    unsigned,
+    whole,
+)
 from ._steering import Field, Mask, Steering, snapshot
 
 DISC = np.dtype([("x", np.float64), ("y", np.float64), ("radius", np.float64), ("id", np.uint64)])
 """The rows of `Sampler.discs`."""
 
-Kinds = str | Sequence[str | tuple[str, float | None]]
+Kinds = str | Sequence[str | tuple[str, float | None]] | Mapping[str, float | None]
 
 _FOR_ALL = ("method", "seed", "hash", "radius", "density")
 # The keywords that go with one of the library's options.
@@ -49,19 +61,23 @@ _METHODS = {method.name: method for method in methods()}
 
 
 def _parse_kinds(kinds: Kinds) -> list[tuple[str, float | None]]:
+    entries = kinds.split(",") if isinstance(kinds, str) else kinds
     parsed = []
-    for kind in kinds.split(",") if isinstance(kinds, str) else kinds:
+    for kind in entries.items() if isinstance(entries, Mapping) else entries:
         if isinstance(kind, str):
             fill, colon, radius = kind.partition(":")
             kind = (fill.strip(), float(radius) if colon else None)
-        parsed.append((kind[0], kind[1]))
+        if not isinstance(kind, Sequence) or len(kind) != 2:
+            raise ValueError(f"each of kinds must be a name, or a name and a radius, not {kind!r}")
+        parsed.append((kind[0], None if kind[1] is None else real("a kind's radius", kind[1])))
     if not parsed:
         raise ValueError("kinds is empty")
     return parsed
 
 
 def _kind_at(function: Callable[[int, int], int], i: int, j: int) -> int:
-    return unsigned("what kind_of gives", function(i, j))
+    kind: Any = function(i, j)
+    return unsigned("what kind_of gives", int(kind) if isinstance(kind, np.bool_) else kind)
 
 
 class Sampler(Generator):
@@ -96,7 +112,7 @@ class Sampler(Generator):
         self,
         method: str,
         *,
-        seed: int = 0,
+        seed: Whole = 0,
         hash: Hash = "mixed",
         radius: float | None = None,
         density: float | None = None,
@@ -131,14 +147,19 @@ class Sampler(Generator):
             if value is not None and name in _COUNTS:
                 setattr(params, name, whole(name, value))
             elif value is not None and name in ("radius", "density", "radius_max", "cell"):
-                setattr(params, name, float(value))
+                setattr(params, name, real(name, value))
         if rounds is not None:
             params.rounds = _core.ALL_ROUNDS if rounds == "all" else whole("rounds", rounds)
         for fill, own_radius in kinds or ():
             params.add_kind(fill, own_radius)
+        # The extension only borrows these.
+        self._functions: list[Any] = []
         if kind_of is not None:
-            params.set_kind_function(partial(_kind_at, kind_of))
-        pictures = Steering(params, self._keywords).image_box if method == "variable" else None
+            self._functions.append(partial(_kind_at, kind_of))
+            params.set_kind_function(self._functions[-1])
+        pictures = None
+        if method == "variable":
+            pictures = Steering(params, self._keywords, self._functions).image_box
         self._box = UNIT_BOX if pictures is None else as_box(pictures)
         self._core = _core.Sampler(method, params)
 

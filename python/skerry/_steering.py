@@ -58,7 +58,11 @@ def _mask_at(function: OfPlaces, places: NDArray[np.float64]) -> NDArray[np.uint
 class Steering:
     """Sets the field and the mask of `params`, as the command line's options of these names do."""
 
-    def __init__(self, params: _core.SamplerParams, keywords: dict[str, Any]) -> None:
+    def __init__(
+        self, params: _core.SamplerParams, keywords: dict[str, Any], functions: list[Any]
+    ) -> None:
+        """Adds to `functions` those that must outlast `params`."""
+        self._functions = functions
         self._params = params
         self._given = keywords
         self._plain = _core.Sampler("variable", params)
@@ -90,7 +94,8 @@ class Steering:
                 raise ValueError(f"field must be in 0..1, not {field}")
             self._params.set_field_constant(float(field))
         elif callable(field):
-            self._params.set_field_function(partial(_field_at, field))
+            self._functions.append(partial(_field_at, field))
+            self._params.set_field_function(self._functions[-1])
         elif field is not None:
             image = self._image(field)
             self._params.set_field_image(image)
@@ -101,7 +106,8 @@ class Steering:
 
     def _add_mask(self, mask: Any) -> None:
         if callable(mask):
-            self._params.add_mask_function(partial(_mask_at, mask))
+            self._functions.append(partial(_mask_at, mask))
+            self._params.add_mask_function(self._functions[-1])
         elif isinstance(mask, np.ndarray):
             self._params.add_mask_image(self._image(mask))
         elif mask is not None:

@@ -18,6 +18,7 @@
 #include <span>
 #include <vector>
 
+#include "python/src/gil.hpp"
 #include "skerry/skerry.hpp"
 
 namespace skerry::python {
@@ -35,7 +36,7 @@ using Result = nb::ndarray<nb::numpy, Number>;
 using Edges = std::array<double, 4>;
 using Indices = std::array<std::int64_t, 2>;
 using TargetName = std::optional<std::string_view>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<GilReleased>;
 
 inline Box box_of(const Edges& edges) { return std::bit_cast<Box>(edges); }
 
@@ -78,7 +79,7 @@ Result<Number> adopt(std::vector<Item> all) {
 template <class Number, class Make>
 Result<Number> adopt_made(Make make) {
   return adopt<Number>([&] {
-    const nb::gil_scoped_release released;
+    const GilReleased released;
     return make();
   }());
 }

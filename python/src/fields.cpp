@@ -12,7 +12,7 @@ std::optional<Period> period_of(const std::optional<Indices>& period) {
 template <class Generator, class Number>
 void raster(const Generator& generator, const Indices& origin, double step, const Rows<Number>& out,
             int threads, TargetName target) {
-  const nb::gil_scoped_release released;
+  const GilReleased released;
   draw_rows(origin, out, [&](const Window& window, std::span<Number> pixels, std::size_t stride) {
     generator.raster(window, step, pixels, stride, execution_of(threads, target));
   });

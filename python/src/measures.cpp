@@ -13,7 +13,7 @@ auto as_numbers(const Figures& figures) {
 
 template <auto kMeasure>
 auto of_domain(Points points, const Edges& box, bool torus, int threads, TargetName target) {
-  const nb::gil_scoped_release released;
+  const GilReleased released;
   return as_numbers(
       kMeasure(points_of(points), {box_of(box), torus}, execution_of(threads, target)));
 }
@@ -32,6 +32,18 @@ Result<double> of_spectrum(int max_frequency, const Flat<const double>& power, c
   return adopt_made<double>([&] {
     return kCurve({max_frequency, {power.data(), power.data() + power.size()}}, box_of(box));
   });
+}
+
+template <auto kMeasure>
+double at_radius(Points points, double radius, const Edges& box) {
+  const GilReleased released;
+  return kMeasure(points_of(points), radius, box_of(box));
+}
+
+template <auto kMeasure>
+double of_box(Points points, const Edges& box, int threads, TargetName target) {
+  const GilReleased released;
+  return kMeasure(points_of(points), box_of(box), execution_of(threads, target));
 }
 
 }  // namespace
@@ -56,12 +68,12 @@ void bind_measures(nb::module_& module) {
                            execution_of(threads, target));
       },
       WithoutGil());
-  module.def(
-      "l2_star",
-      [](Points points, const Edges& box, int threads, TargetName target) {
-        return l2_star(points_of(points), box_of(box), execution_of(threads, target));
-      },
-      WithoutGil());
+  module.def("l2_star", of_box<l2_star>);
+  module.def("low_power", of_box<low_power>);
+  module.def("packing", at_radius<packing>);
+  module.def("bulk_packing", at_radius<bulk_packing>);
+  module.def("cell_power", at_radius<cell_power>);
+
   module.def("spectrum", [](Points points, int max_frequency, const Edges& box, int threads,
                             TargetName target) {
     return adopt_made<double>([&] {

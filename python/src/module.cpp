@@ -4,7 +4,7 @@
 NB_MODULE(_core, module) {
   using namespace skerry;
   namespace nb = nanobind;
-  // A caller's function may well refer to the sampler that holds it.
+  // A daemon thread's objects outlive the interpreter.
   nb::set_leak_warnings(false);
 
   module.def(

@@ -5,13 +5,7 @@
 namespace skerry::python {
 namespace {
 
-/// The library copies and drops functions on any thread, without the GIL.
-std::shared_ptr<nb::callable> shared(const nb::callable& function) {
-  return {new nb::callable(function), [](nb::callable* held) {
-            const nb::gil_scoped_acquire acquired;
-            delete held;
-          }};
-}
+// Functions are only borrowed. The Python sampler holds them, where the collector can see them.
 
 /// The function gives an array of exactly that length; the package's Python sees to it.
 template <class Number>
@@ -22,25 +16,26 @@ void copy_answer(const nb::object& answer, std::span<Number> out) {
 }
 
 void set_field_function(SamplerParams& params, const nb::callable& function) {
-  params.field = [call = shared(function)](const Window& nodes, double step, std::span<float> out) {
-    const nb::gil_scoped_acquire acquired;
-    copy_answer((*call)(nodes.i, nodes.j, nodes.width, nodes.height, step), out);
+  params.field = [call = nb::handle(function)](const Window& nodes, double step,
+                                               std::span<float> out) {
+    const GilHeld acquired;
+    copy_answer(call(nodes.i, nodes.j, nodes.width, nodes.height, step), out);
   };
 }
 
 void add_mask_function(SamplerParams& params, const nb::callable& function) {
-  params.mask = both(params.mask, [call = shared(function)](std::span<const Point> places,
-                                                            std::span<std::uint8_t> allowed) {
-    const nb::gil_scoped_acquire acquired;
+  params.mask = both(params.mask, [call = nb::handle(function)](std::span<const Point> places,
+                                                                std::span<std::uint8_t> allowed) {
+    const GilHeld acquired;
     // A copy, since the function may keep it.
-    copy_answer((*call)(adopt<double>(std::vector(places.begin(), places.end()))), allowed);
+    copy_answer(call(adopt<double>(std::vector(places.begin(), places.end()))), allowed);
   });
 }
 
 void set_kind_function(SamplerParams& params, const nb::callable& function) {
-  params.kind_of = [call = shared(function)](Cell root) {
-    const nb::gil_scoped_acquire acquired;
-    return nb::cast<std::size_t>((*call)(root.i, root.j));
+  params.kind_of = [call = nb::handle(function)](Cell root) {
+    const GilHeld acquired;
+    return nb::cast<std::size_t>(call(root.i, root.j));
   };
 }
 

@@ -49,3 +49,16 @@ def test_known_sets():
     assert 0.6 < skerry.spectral_figures(tile, torus=True).effective_nyquist < 0.8
     assert skerry.seam_test(skerry.Sampler("maximal")) == (0, True)
     assert skerry.seam_test(skerry.Sampler("bridson")).close_pairs > 10
+
+
+def test_every_column():
+    row = skerry.measure(GRID, radius=2**0.5 / 8, measures="all")
+    assert (row["packing"], row["cell_power"], row["low_power"]) == pytest.approx((2, 64, 0))
+    assert row["orientation_order_psa"] == skerry.orientation_order(GRID).psa
+    assert row["oscillation"] == skerry.spectral_figures(GRID).oscillation
+    assert skerry.measure(GRID, radius=1 / 32, measures=["bulk_packing"]) == {
+        "bulk_packing": 1 / 16
+    }
+    assert skerry.measure(GRID, box="auto", measures="coverage")["coverage"] > row["coverage"]
+    with pytest.raises(ValueError, match="'size' is not one of"):
+        skerry.measure(GRID, measures="n,size")

@@ -98,7 +98,6 @@ static void check_sampler(void) {
   params.radius = 1;
   params.field = constant_field;
   params.mask = left_half;
-  params.kind_of = always_second;
   params.user = &value;
   skerry_sampler* sampler = NULL;
   FAILS(skerry_sampler_create("poisson", &params, &sampler), SKERRY_BAD_ARGUMENT,
@@ -122,6 +121,11 @@ static void check_sampler(void) {
   FAILS(skerry_sampler_discs(sampler, box, discs, 400, &count, NULL), SKERRY_BAD_ARGUMENT, "not 3");
   skerry_sampler_destroy(sampler);
 
+  FAILS(skerry_sampler_create("regions", &params, &sampler), SKERRY_BAD_ARGUMENT,
+        "field is for variable");
+  params.field = NULL;
+  params.mask = NULL;
+  params.kind_of = always_second;
   CHECK(skerry_sampler_create("regions", &params, &sampler) == SKERRY_OK);
   CHECK(skerry_sampler_discs(sampler, box, discs, 400, &count, NULL) == SKERRY_OK);
   CHECK(count > 200 && discs[0].id >> 60 == 1 && discs[count - 1].id >> 60 == 1);

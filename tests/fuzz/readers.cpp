@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "experiments/io/csv.hpp"
+#include "experiments/io/png_reader.hpp"
 #include "experiments/io/point_reader.hpp"
 #include "experiments/reports/comparison.hpp"
 #include "experiments/studies/study.hpp"
@@ -36,6 +37,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
     });
   }
+  attempt([&] { io::parse_png(bytes, "picture"); });
   attempt([&] { io::to_csv(io::parse_csv(bytes, "table")); });
   attempt([&] {
     const reports::Samples samples =
