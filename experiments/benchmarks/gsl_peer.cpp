@@ -1,7 +1,7 @@
 // GSL is under the GPL, so only the benchmarks link it.
 
 #define HAVE_INLINE
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gsl/gsl_qrng.h>
 
 #include <memory>

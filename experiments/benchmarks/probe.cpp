@@ -5,7 +5,7 @@
 //   skerry-probe time NAME    one row of CSV: the name, and nanoseconds an item
 //   skerry-probe count        runs each one-thread case in counted_run(), and prints its name
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/highway.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // XXH32 of three words, inlined and left to the compiler to vectorise for each instruction set.
 
 #define XXH_INLINE_ALL
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "experiments/cases/field_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

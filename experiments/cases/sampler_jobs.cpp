@@ -1,6 +1,6 @@
 #include "experiments/cases/sampler_jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "experiments/io/png_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "experiments/io/point_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

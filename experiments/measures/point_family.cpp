@@ -1,6 +1,6 @@
 #include "experiments/measures/point_family.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

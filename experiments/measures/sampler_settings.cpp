@@ -1,6 +1,6 @@
 #include "experiments/measures/sampler_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "experiments/reports/panels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

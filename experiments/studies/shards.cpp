@@ -1,6 +1,7 @@
 #include "experiments/studies/shards.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 #include <unistd.h>
 

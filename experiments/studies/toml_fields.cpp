@@ -1,6 +1,7 @@
 #include "experiments/studies/toml_fields.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
