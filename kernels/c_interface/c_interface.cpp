@@ -6,6 +6,7 @@
 #include <bit>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "kernels/core/limits.hpp"
 #include "kernels/points/no_room.hpp"
@@ -62,7 +63,8 @@ T& given(T* pointer, const char* name) {
 /// The C structs have the layout of the C++ ones.
 template <class Ours, class Theirs>
 std::span<Ours> buffer(Theirs* data, std::size_t count, const char* name) {
-  static_assert(sizeof(Ours) == sizeof(Theirs) && alignof(Ours) == alignof(Theirs));
+  static_assert(std::pair(sizeof(Ours), alignof(Ours)) ==
+                std::pair(sizeof(Theirs), alignof(Theirs)));
   if (count == 0) return {};
   if (count > PTRDIFF_MAX / sizeof(Ours))
     throw Error(std::string(name) + " is said to be longer than memory");

@@ -63,6 +63,11 @@ void draw_rows(const Indices& origin, const Rows<Number>& out, Draw draw) {
   draw(window, std::span(out.data(), (window.height - 1) * stride + window.width), stride);
 }
 
+template <class Number>
+constexpr std::size_t numbers_in(std::size_t bytes) {
+  return bytes / sizeof(Number);
+}
+
 /// An array that takes the vector's memory, with a row for each item.
 template <class Number, class Item>
 Result<Number> adopt(std::vector<Item> all) {
@@ -72,7 +77,7 @@ Result<Number> adopt(std::vector<Item> all) {
   const nb::capsule owner(
       owned.get(), [](void* held) noexcept { delete static_cast<std::vector<Item>*>(held); });
   std::vector<Item>& kept = *owned.release();
-  return Result<Number>(kept.data(), {kept.size(), sizeof(Item) / sizeof(Number)}, owner);
+  return Result<Number>(kept.data(), {kept.size(), numbers_in<Number>(sizeof(Item))}, owner);
 }
 
 /// adopt(make()), with the GIL released while it runs.

@@ -8,7 +8,7 @@ using Points = const Flat<const double>&;
 /// A result that is all doubles, as a list.
 template <class Figures>
 auto as_numbers(const Figures& figures) {
-  return std::bit_cast<std::array<double, sizeof(Figures) / sizeof(double)>>(figures);
+  return std::bit_cast<std::array<double, numbers_in<double>(sizeof(Figures))>>(figures);
 }
 
 template <auto kMeasure>
