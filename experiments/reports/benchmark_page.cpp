@@ -175,18 +175,19 @@ bool draw_chart(const Times& times, const std::string& path) {
     tics.push_back(fmt::format("{} {}", io::gnuplot_text(short_name(workload)), tics.size()));
   }
   return io::plot_png(
-      path, {1000, 150 + 19 * static_cast<int>(tics.size()),
-             fmt::format(
-                 "$rows << END\n{}END\nset title {}\nset xlabel 'times as fast'\nset logscale "
-                 "x\nset format x '%g'\n"
-                 "set xrange [1e-5:1e4]\nset yrange [{}:-1]\nset ytics ({}) font ',10'\nset grid "
-                 "linecolor rgb '#cccccc'\n"
-                 "set key above left Left reverse\nset arrow from 1, graph 0 to 1, graph 1 nohead\n"
-                 "plot $rows using 2:1 pointtype 7 pointsize 1.2 title 'as the reference', "
-                 "$rows using 3:1 pointtype 5 pointsize 1.2 title 'as the peer', "
-                 "$rows using 4:1 pointtype 9 pointsize 1.2 title 'as filling the output'\n",
-                 rows, io::gnuplot_text("One thread on " + times.targets()[0]), tics.size(),
-                 fmt::join(tics, ", "))});
+      path,
+      {1000, 150 + 19 * static_cast<int>(tics.size()),
+       fmt::format("$rows << END\n{}END\nset title {}\nset xlabel 'times as fast'\nset logscale "
+                   "x\nset format x '%g'\n"
+                   "set xrange [1e-5:1e4]\nset yrange [{}:-1]\nset ytics ({}) font ',10'\nset grid "
+                   "linecolor rgb '#cccccc'\n"
+                   "set key at screen 0, screen 1 left top Left reverse\nset arrow from 1, graph 0 "
+                   "to 1, graph 1 nohead\n"
+                   "plot $rows using 2:1 pointtype 7 pointsize 1.2 title 'as the reference', "
+                   "$rows using 3:1 pointtype 5 pointsize 1.2 title 'as the peer', "
+                   "$rows using 4:1 pointtype 9 pointsize 1.2 title 'as filling the output'\n",
+                   rows, io::gnuplot_text("One thread on " + times.targets()[0]), tics.size(),
+                   fmt::join(tics, ", "))});
 }
 
 std::string page_text(const Times& times) {
