@@ -37,13 +37,15 @@ std::vector<Job> darts_trials(Random& random) {
   return trials.done();
 }
 
-/// Each node has a value of its own, in `steps` steps: the steepest that a field can be.
-Field rough_field(std::uint32_t steps) {
-  return [steps](const Window& nodes, double, std::span<float> out) {
+/// Each node has a value of its own, in `steps` steps up to `top`, and cut off at 1: the steepest
+/// that a field can be.
+Field rough_field(std::uint32_t steps, float top = 1) {
+  return [steps, top](const Window& nodes, double, std::span<float> out) {
     for (std::size_t n = 0; n < out.size(); ++n) {
       const Window node = nodes.part(n % nodes.width, n / nodes.width, 1, 1);
       out[n] = static_cast<float>(hash_key(0, node.i, node.j, kFirstUserSalt) % (steps + 1)) /
                static_cast<float>(steps);
+      out[n] = std::min(out[n] * top, 1.0F);
     }
   };
 }
@@ -105,6 +107,8 @@ std::vector<Job> variable_trials(Random& random) {
         {.radius_max = random.real(1, 4), .field = width % 2 == 0 ? Field() : rough_field(9)});
   }
   trials.add_edges_on_points({.radius_max = 2});
+  // Lone pits of small discs, beside large ones in the next cell.
+  trials.add(250, 250, {.radius_max = 8, .field = rough_field(60, 60)});
   trials.add(300, 9, {.radius_max = 2, .field = ridge_field(6, -0.2F, 1.2F)});
   trials.add(200, 170, {.radius_max = 4, .field = ridge_field(7, -0.2F, 1.2F)});
   const Point twins{kTwinDiscsCell.i, kTwinDiscsCell.j};

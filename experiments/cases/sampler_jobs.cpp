@@ -102,6 +102,8 @@ void Trials::add_tori(SamplerParams params) {
     add(width, other, params);
     add(other, width, params);
   }
+  // Just over three cells a side makes four narrow ones, where the corners of the 5x5 are in reach.
+  for (int n = 0; n < 40; ++n) add(random_.real(1.72, 1.8), random_.real(1.72, 1.8), params);
 }
 
 Box Trials::place(double width, double height, SamplerParams& params) {
