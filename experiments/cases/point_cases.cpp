@@ -79,7 +79,10 @@ std::vector<Job> torus_trials(Random& random) {
     trials.add(0.57 * static_cast<double>(width), random.real(0, 9),
                {.candidates = random.integer(1, 2), .torus = true});
   }
-  trials.add_tori();
+  for (const int rounds : {1, 2, 3}) {
+    for (const int candidates : {1, 2, 4})
+      trials.add_tori({.rounds = rounds, .candidates = candidates});
+  }
   trials.add_tori({.rounds = kAllRounds, .candidates = 3});
   trials.add(130, 90, {.torus = true});
   trials.add(40, 40, {.rounds = 1, .candidates = 2, .torus = true});
