@@ -36,6 +36,10 @@ inline constexpr std::array<Point, 2> kLateJoiners = {{{15'810.08, 380.71}, {3'1
 /// Every cell here has the same candidates as its diagonal neighbour, exactly one radius away.
 inline constexpr std::int64_t kExactRadiusColumn = 716'385'414;
 
+/// With radius 1, on a torus of side 2.13, a conflict across a corner of the 5x5 cells decides a
+/// point.
+inline constexpr std::array<int, 3> kCornerSeeds = {179, 310, 370};
+
 /// In the first level of `variable`, a candidate here has the same place and priority as one of the
 /// next cell along.
 inline constexpr Cell kTwinDiscsCell{-481'694'301, -59};

@@ -79,10 +79,9 @@ std::vector<Job> torus_trials(Random& random) {
     trials.add(0.57 * static_cast<double>(width), random.real(0, 9),
                {.candidates = random.integer(1, 2), .torus = true});
   }
-  for (const int rounds : {1, 2, 3}) {
-    for (const int candidates : {1, 2, 4})
-      trials.add_tori({.rounds = rounds, .candidates = candidates});
-  }
+  for (const int seed : kCornerSeeds)
+    trials.add_exactly({.seed = seed, .radius = 1, .torus = true}, {0, 0, 2.13, 2.13});
+  trials.add_tori();
   trials.add_tori({.rounds = kAllRounds, .candidates = 3});
   trials.add(130, 90, {.torus = true});
   trials.add(40, 40, {.rounds = 1, .candidates = 2, .torus = true});
