@@ -153,8 +153,8 @@ double halo_needed(Trial& trial) {
 
 double time_a_point(Trial& trial) {
   const Box box = domain(trial).box;
-  SamplerParams params = trial_sampler(trial).params();
   const Sampler sampler = trial_sampler(trial);
+  SamplerParams params = sampler.params();
   // Where radii differ, the bound can be thousands of times what any seed gives.
   std::vector<Point> out(
       sampler.method().has_radii
