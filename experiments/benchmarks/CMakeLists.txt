@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(skerry-bench main.cpp)
+add_executable(skerry-bench main.cpp sizes.cpp timing.cpp)
 skerry_options(skerry-bench)
 skerry_uses_highway(skerry-bench)
 target_link_libraries(skerry-bench PRIVATE skerry_cases benchmark::benchmark)

@@ -1,50 +1,10 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "experiments/benchmarks/timing.hpp"
-#include "kernels/core/scratch.hpp"
 
 namespace skerry::benchmarks {
-
-void add_benchmark(const std::string& name, const std::function<cases::Job()>& make,
-                   const Execution& execution) {
-  const auto run = [=](benchmark::State& state) {
-    const cases::Job job = make();
-    Scratch<std::byte> buffer;
-    cases::Call call{{buffer.get(job.capacity), job.capacity}, execution};
-    // Scratch memory and threads are made on the first call. A slow job hides that anyway.
-    if (!execution.target.is_reference()) job.run(call);
-    std::size_t items = 0;
-    for ([[maybe_unused]] const auto repeat : state) {
-      ++call.variation;
-      items += job.run(call).items;
-      benchmark::ClobberMemory();
-    }
-    state.SetItemsProcessed(static_cast<std::int64_t>(items));
-  };
-#ifndef __clang_analyzer__  // It cannot see that the library keeps what it registers.
-  auto* registered = benchmark::RegisterBenchmark(name.c_str(), run);
-  if (execution.threads != 1) registered->UseRealTime();
-#else
-  static_cast<void>(name);
-  static_cast<void>(run);
-#endif
-}
-
 namespace {
-
-/// Writes as many bytes as the workload does, and nothing else: the floor under its time.
-cases::Job fill_job(const cases::Workload& workload) {
-  const cases::Job real = workload.make();
-  Scratch<std::byte> buffer;
-  const cases::Output output = real.run({{buffer.get(real.capacity), real.capacity}, {}});
-  return {"", output.bytes, [output](const cases::Call& call) {
-            std::memset(call.out.data(), static_cast<int>(call.variation), output.bytes);
-            return output;
-          }};
-}
 
 void add_kernel_cases() {
   for (const cases::KernelCase& kernel : cases::kernel_cases()) {
@@ -61,7 +21,7 @@ void add_kernel_cases() {
         if (workload.size != cases::Size::small) add(target, kAllCores);
       }
       if (kernel.family != "measures")
-        add_benchmark(path + "/any/fill", [&] { return fill_job(workload); }, {});
+        add_fill_floor(path, workload.make);
     }
   }
 }
@@ -73,6 +33,7 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   skerry::benchmarks::add_kernel_cases();
+  skerry::benchmarks::add_sizes();
 #ifdef SKERRY_HAVE_XXHASH
   skerry::benchmarks::add_xxhash_peer();
 #endif

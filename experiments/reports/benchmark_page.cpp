@@ -5,87 +5,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <map>
 #include <thread>
+#include <utility>
 
 #include "experiments/build_info.hpp"
 #include "experiments/io/gnuplot.hpp"
 #include "experiments/io/markdown.hpp"
 #include "experiments/io/output_file.hpp"
 #include "experiments/io/text.hpp"
+#include "experiments/reports/benchmark_times.hpp"
 #include "experiments/reports/goals.hpp"
-#include "skerry/error.hpp"
 
 namespace skerry::reports {
 namespace {
-
-constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
-
-/// The best time of each benchmark, by the parts of its name.
-class Times {
- public:
-  explicit Times(const Samples& samples) {
-    for (const Series& series : samples.cases) {
-      const std::vector<std::string> parts = io::split(series.name, '/');
-      if (parts.size() < 5)
-        throw Error(fmt::format("benchmark '{}' is not named FAMILY/KERNEL/WORKLOAD/TARGET/WHO",
-                                series.name));
-      if (series.failed) continue;
-      const std::string workload = fmt::format("{}/{}/{}", parts[0], parts[1], parts[2]);
-      const double best = std::ranges::min(series.values);
-      double& known = best_[workload].try_emplace({parts[3], parts[4]}, best).first->second;
-      known = std::min(known, best);
-      if (!parts[4].starts_with("threads:")) continue;
-      add_once(workloads_, workload);
-      if (parts[3] != "reference") add_once(targets_, parts[3]);
-    }
-    if (targets_.empty()) throw Error("none of the benchmarks is one of Skerry's kernels");
-  }
-
-  [[nodiscard]] const std::vector<std::string>& workloads() const { return workloads_; }
-  /// Best first.
-  [[nodiscard]] const std::vector<std::string>& targets() const { return targets_; }
-
-  /// On `target`, or else on "any".
-  [[nodiscard]] double of(const std::string& workload, const std::string& target,
-                          const std::string& who = "threads:1") const {
-    const auto& runs = best_.at(workload);
-    const auto found =
-        runs.contains({target, who}) ? runs.find({target, who}) : runs.find({"any", who});
-    return found == runs.end() ? kAbsent : found->second;
-  }
-
-  [[nodiscard]] double of_rival(const std::string& workload, const std::string& target,
-                                std::string_view rival) const {
-    if (best_.contains(std::string(rival))) return of(std::string(rival), target);
-    return rival == "reference" ? of(workload, "reference")
-                                : of(workload, target, "peer:" + std::string(rival));
-  }
-
-  /// The fastest that was timed; else the one that a goal names; else nothing.
-  [[nodiscard]] std::string peer(const std::string& workload) const {
-    std::string name;
-    for (const Goal& goal : kGoals) {
-      if (goal.workload == workload && goal.is_against_peer()) name = goal.rival;
-    }
-    for (const auto& [key, time] : best_.at(workload)) {
-      const bool applies =
-          key.second.starts_with("peer:") && (key.first == "any" || key.first == targets_[0]);
-      if (applies && !(of_rival(workload, targets_[0], name) <= time)) name = key.second.substr(5);
-    }
-    return name;
-  }
-
- private:
-  static void add_once(std::vector<std::string>& names, const std::string& name) {
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
-  }
-
-  std::map<std::string, std::map<std::pair<std::string, std::string>, double>> best_;
-  std::vector<std::string> workloads_;
-  std::vector<std::string> targets_;
-};
 
 /// Three significant digits, and never an exponent.
 std::string figure(double value, std::string_view unit = "") {
@@ -164,6 +96,54 @@ io::Table targets_table(const Times& times) {
   return table;
 }
 
+/// A row of the table of sizes.
+struct Way {
+  std::string label;
+  std::string target;
+  std::string who;
+};
+
+std::vector<Way> ways_of(const Times& times, const std::string& peer) {
+  std::vector<Way> ways;
+  for (const std::string& target : times.targets()) {
+    ways.push_back({"C++ on " + target, target, "threads:1"});
+    ways.push_back({"the same, all threads", target, "threads:all"});
+    ways.push_back({fmt::format("{} on {}", peer, target), target, "peer:" + peer});
+  }
+  ways.push_back({peer, "any", "peer:" + peer});
+  ways.push_back({"fill floor", "any", "fill"});
+  for (const std::string interface : {"C", "Python"}) ways.push_back({interface, "any", "via:" + interface});
+  for (const std::string format : {"npy", "csv", "png"}) ways.push_back({"program, to " + format, "any", "via:" + format});
+  return ways;
+}
+
+io::Table sizes_table(const Times& times) {
+  std::vector<std::string> features;
+  io::Table table{{"feature", "how"}};
+  for (const std::string& workload : times.sizes()) {
+    const std::vector<std::string> parts = io::split(workload, '/');
+    add_once(features, parts[1]);
+    add_once(table.header, parts[2]);
+  }
+  for (const std::string& feature : features) {
+    const std::string prefix = "sizes/" + feature + '/';
+    std::string peer;
+    for (const std::string& workload : times.sizes()) {
+      if (peer.empty() && workload.starts_with(prefix)) peer = times.peer(workload);
+    }
+    std::string name = feature;
+    for (const Way& way : ways_of(times, peer)) {
+      if (std::ranges::none_of(times.sizes(), [&](const std::string& workload) {
+            return workload.starts_with(prefix) && times.has(workload, way.target, way.who); })) continue;
+      std::vector<std::string>& row = table.rows.emplace_back();
+      row = {std::exchange(name, ""), way.label};
+      for (const std::string& items : std::span(table.header).subspan(2))
+        row.push_back(figure(times.of(prefix + items, way.target, way.who)));
+    }
+  }
+  return table;
+}
+
 bool draw_chart(const Times& times, const std::string& path) {
   std::string rows;
   std::vector<std::string> tics;
@@ -209,14 +189,17 @@ std::string page_text(const Times& times) {
       page +=
           fmt::format("\n## Goals on {}\n\n{}", io::markdown_text(target), io::to_markdown(goals));
   }
-  return page +
-         fmt::format(
+  if (!times.workloads().empty()) page += fmt::format(
              "\n## Every case on {}\n\nEach ratio is how many times as fast Skerry is. The fill "
              "floor is `memset` of the same output.\n\n"
              "![Speed against the reference, the peer and the fill floor](benchmarks.png)\n\n{}\n"
              "## Every target\n\n{}",
              io::markdown_text(best), io::to_markdown(overview_table(times)),
              io::to_markdown(targets_table(times)));
+  if (!times.sizes().empty()) {
+    page += "\n## Every size and interface\n\nColumns are the items in one call, so the first is the time of a call. No kernel was tuned on these\njobs. The program's times include its start and its files.\n\n" + io::to_markdown(sizes_table(times));
+  }
+  return page;
 }
 
 }  // namespace
@@ -232,6 +215,7 @@ std::string write_benchmark_report(const Samples& samples, const std::filesystem
   io::make_folder(folder);
   io::write_file(folder / "benchmarks.csv", csv);
   io::write_file(folder / "benchmarks.md", page_text(times));
+  if (times.workloads().empty()) return io::to_columns(sizes_table(times));
   if (!draw_chart(times, folder / "benchmarks.png")) {
     io::warn_of_no_gnuplot();
   }
