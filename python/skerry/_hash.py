@@ -2,17 +2,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import (
-    Hash,
-    Pair,
-    Whole,
-    as_numbers,
-    as_pair,
-    as_seed,
-    contiguous,
-    raster_output,
-    unsigned,
-)
+from ._arguments import Hash, Pair, Whole, as_pair, as_seed, unsigned
+from ._arrays import as_numbers, contiguous, raster_output
 
 
 def hash_keys(

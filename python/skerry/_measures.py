@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import UNIT_BOX, Box, as_box, as_numbers, as_points, contiguous, real, whole
+from ._arguments import UNIT_BOX, Box, as_box, real, whole
+from ._arrays import as_numbers, contiguous, one_set
 from ._sampler import Sampler
 
 
@@ -46,13 +47,6 @@ class Seams(NamedTuple):
 
     close_pairs: int
     seamless: bool
-
-
-def one_set(points: ArrayLike) -> NDArray[np.float64]:
-    array = as_points(points)
-    if array.ndim != 2:
-        raise ValueError(f"points must be one set, of shape (n, 2), not {array.shape}")
-    return array
 
 
 def _square(power: ArrayLike) -> tuple[int, NDArray[np.float64]]:

@@ -4,20 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import (
-    Generator,
-    Hash,
-    Pair,
-    Whole,
-    as_pair,
-    as_points,
-    as_seed,
-    is_second,
-    output,
-    raster_output,
-    real,
-    whole,
-)
+from ._arguments import Hash, Pair, Whole, as_pair, as_seed, is_second, real, whole
+from ._arrays import as_points, output, raster_output
+from ._generator import Generator
 
 
 class Noise(Generator):

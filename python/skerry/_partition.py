@@ -2,21 +2,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import (
-    Generator,
-    Hash,
-    Pair,
-    Whole,
-    as_pair,
-    as_pairs,
-    as_points,
-    as_seed,
-    output,
-    raster_output,
-    real,
-    unsigned,
-    whole,
-)
+from ._arguments import Hash, Pair, Whole, as_pair, as_seed, real, unsigned, whole
+from ._arrays import as_pairs, as_points, output, raster_output
+from ._generator import Generator
 
 
 class Partition(Generator):

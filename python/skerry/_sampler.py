@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -6,25 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import (
-    UNIT_BOX,
-    Box,
-    Generator,
-    Hash,
-    Whole,
-    as_box,
-    as_seed,
-    output,
-    real,
-    unsigned,
-    whole,
-)
+from ._arguments import UNIT_BOX, Box, Hash, Whole, as_box, as_seed, real, whole
+from ._arrays import output
+from ._generator import Generator
+from ._kinds import Kinds, kind_at, parse_kinds
 from ._steering import Field, Mask, Steering, snapshot
 
 DISC = np.dtype([("x", np.float64), ("y", np.float64), ("radius", np.float64), ("id", np.uint64)])
 """The rows of `Sampler.discs`."""
-
-Kinds = str | Sequence[str | tuple[str, float | None]] | Mapping[str, float | None]
 
 _FOR_ALL = ("method", "seed", "hash", "radius", "density")
 # The keywords that go with one of the library's options.
@@ -58,26 +47,6 @@ def methods() -> list[Method]:
 
 
 _METHODS = {method.name: method for method in methods()}
-
-
-def _parse_kinds(kinds: Kinds) -> list[tuple[str, float | None]]:
-    entries = kinds.split(",") if isinstance(kinds, str) else kinds
-    parsed = []
-    for kind in entries.items() if isinstance(entries, Mapping) else entries:
-        if isinstance(kind, str):
-            fill, colon, radius = kind.partition(":")
-            kind = (fill.strip(), float(radius) if colon else None)
-        if not isinstance(kind, Sequence) or len(kind) != 2:
-            raise ValueError(f"each of kinds must be a name, or a name and a radius, not {kind!r}")
-        parsed.append((kind[0], None if kind[1] is None else real("a kind's radius", kind[1])))
-    if not parsed:
-        raise ValueError("kinds is empty")
-    return parsed
-
-
-def _kind_at(function: Callable[[int, int], int], i: int, j: int) -> int:
-    kind: Any = function(i, j)
-    return unsigned("what kind_of gives", int(kind) if isinstance(kind, np.bool_) else kind)
 
 
 class Sampler(Generator):
@@ -136,7 +105,7 @@ class Sampler(Generator):
         depth: int | None = None,
     ) -> None:
         field, mask, torus = snapshot("field", field), snapshot("mask", mask), torus or None
-        kinds = None if kinds is None else _parse_kinds(kinds)
+        kinds = None if kinds is None else parse_kinds(kinds)
         image_box = None if image_box is None else as_box(image_box, "image_box")
         super().__init__(locals())
         self._refuse_foreign_keywords(method)
@@ -155,7 +124,7 @@ class Sampler(Generator):
         # The extension only borrows these.
         self._functions: list[Any] = []
         if kind_of is not None:
-            self._functions.append(partial(_kind_at, kind_of))
+            self._functions.append(partial(kind_at, kind_of))
             params.set_kind_function(self._functions[-1])
         pictures = None
         if method == "variable":

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Box, as_box, as_numbers, whole
+from ._arguments import Box, as_box, whole
+from ._arrays import as_numbers
 from ._noise import Noise
 
 OfPlaces = Callable[[NDArray[np.float64], NDArray[np.float64]], ArrayLike]

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import UNIT_BOX, Box, as_box, real
-from ._measures import Spacing, SpectralFigures, bounding_box, one_set
+from ._arrays import one_set
+from ._measures import Spacing, SpectralFigures, bounding_box
 
 _DEFAULT = "n,min_dist,mean_nn,min_dist_hex,mean_nn_hex,largest_gap,close_pairs,l2_star"
 
