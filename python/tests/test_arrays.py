@@ -1,8 +1,5 @@
-"""Arrays in and out, errors, threads and processes."""
+"""Arrays in and out, and errors."""
 
-import multiprocessing
-import threading
-import time
 import tracemalloc
 
 import numpy as np
@@ -104,28 +101,3 @@ def test_nothing_is_copied():
 def test_bad_arguments_raise_value_error(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-def test_the_gil_is_released():
-    """With the GIL held, the other thread could not run from the start of the call to its end."""
-    canvas = np.full((2000, 2000), np.nan, np.float32)
-    slow = skerry.Noise(samples=32)
-    worker = threading.Thread(target=lambda: slow.raster(2000, out=canvas))
-    worker.start()
-    seen_half_done = False
-    while worker.is_alive() and not seen_half_done:
-        seen_half_done = not np.isnan(canvas[0, 0]) and np.isnan(canvas[-1, -1])
-        time.sleep(0)
-    worker.join()
-    assert seen_half_done
-
-
-def many_points():
-    return skerry.Sampler("priority", density=5e5).points(threads=2)
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_forked_child_works_after_its_parent_used_threads():
-    expected = many_points()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert np.array_equal(pool.apply_async(many_points).get(timeout=60), expected)

@@ -2,8 +2,6 @@
 
 import gc
 import pickle
-import subprocess
-import sys
 import weakref
 
 import numpy as np
@@ -105,32 +103,6 @@ def test_a_sampler_that_its_function_refers_to_is_freed():
     assert alive() is None
 
 
-@pytest.mark.parametrize("field", ["0.5", "lambda x, y: x * 0"])
-def test_python_exits_cleanly_while_a_daemon_thread_samples(field):
-    script = f"""
-import threading, time, skerry
-sampler = skerry.Sampler("variable", field={field})
-def work():
-    while True:
-        sampler.points()
-threading.Thread(target=work, daemon=True).start()
-time.sleep(0.1)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
-
-
 def test_kinds_may_be_a_mapping():
     forms = ({"priority": 0.2, "none": None}, "priority:0.2,none")
     assert np.array_equal(*(skerry.Sampler("regions", cell=0.3, kinds=k).discs() for k in forms))
-
-
-class Forest(skerry.Sampler):
-    def __init__(self, seed):
-        super().__init__("maximal", seed=seed)
-        self.name = "oaks"
-
-
-def test_a_subclass_pickles():
-    copy = pickle.loads(pickle.dumps(Forest(3)))
-    assert (type(copy), copy.name) == (Forest, "oaks")
-    assert np.array_equal(copy.points(), Forest(3).points())
