@@ -1,6 +1,6 @@
 """A row of `skerry measure`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ def measure(
     box: Box | Literal["auto"] = UNIT_BOX,
     torus: bool = False,
     radius: float | None = None,
-    measures: str | Sequence[str] = _DEFAULT,
+    measures: str | Iterable[str] = _DEFAULT,
     threads: int = 1,
     target: str | None = None,
 ) -> dict[str, float]:
@@ -55,11 +55,12 @@ def measure(
     known = [name for names in calls for name in names]
     if isinstance(measures, str):
         measures = known if measures == "all" else [name.strip() for name in measures.split(",")]
-    for name in measures:
+    wanted = list(measures)
+    for name in wanted:
         if name not in known:
             raise ValueError(f"measure {name!r} is not one of {', '.join(known)}")
     found: dict[str, float] = {}
     for names, call in calls.items():
-        if any(name in measures for name in names):
+        if any(name in wanted for name in names):
             found.update(zip(names, call(), strict=True))
-    return {name: found[name] for name in measures}
+    return {name: found[name] for name in wanted}

@@ -60,5 +60,6 @@ def test_every_column():
         "bulk_packing": 1 / 16
     }
     assert skerry.measure(GRID, box="auto", measures="coverage")["coverage"] > row["coverage"]
+    assert skerry.measure(GRID, measures=iter(["n"])) == {"n": 64}
     with pytest.raises(ValueError, match="'size' is not one of"):
         skerry.measure(GRID, measures="n,size")
