@@ -17,6 +17,7 @@ Whole = int | np.integer[Any]
 Hash = Literal["mixed", "smallxx"]
 
 UNIT_BOX = (0.0, 0.0, 1.0, 1.0)
+_DEFAULT_PIXELS_PER_CELL = 128
 
 
 def whole(name: str, value: Any, limit: int = 10**9) -> int:
@@ -57,6 +58,10 @@ def as_pair(name: str, value: Pair) -> tuple[int, int]:
     if len(numbers) != 2:
         raise ValueError(f"{name} must be two whole numbers, not {value!r}")
     return whole(name, numbers[0], 2**62), whole(name, numbers[1], 2**62)
+
+
+def as_step(step: float | None, cell: float) -> float:
+    return cell / _DEFAULT_PIXELS_PER_CELL if step is None else real("step", step)
 
 
 def as_box(box: Box | str, name: str = "box") -> tuple[float, float, float, float]:

@@ -148,7 +148,7 @@ def pair_histogram(
     """The number of pairs at distances in each of `bins` equal parts of 0..max_distance."""
     return _core.pair_histogram(
         one_set(points),
-        max_distance,
+        real("max_distance", max_distance),
         whole("bins", bins),
         as_box(box),
         bool(torus),
@@ -170,7 +170,7 @@ def pair_correlation(
     """Rows of a bin's middle, and its pairs over what random points would give."""
     return _core.pair_correlation(
         one_set(points),
-        max_distance,
+        real("max_distance", max_distance),
         whole("bins", bins),
         as_box(box),
         bool(torus),

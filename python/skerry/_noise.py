@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Hash, Pair, Whole, as_pair, as_seed, is_second, real, whole
+from ._arguments import Hash, Pair, Whole, as_pair, as_seed, as_step, is_second, real, whole
 from ._arrays import as_points, output, raster_output
 from ._generator import Generator
 
@@ -83,6 +83,7 @@ class Noise(Generator):
     ) -> NDArray[np.float32]:
         """The noise on (width, height) pixels, laid out as in `Partition.raster`."""
         out = raster_output(out, size, np.float32)
-        step = self._cell / 128 if step is None else step
-        self._core.raster(as_pair("origin", origin), step, out, threads, target)
+        self._core.raster(
+            as_pair("origin", origin), as_step(step, self._cell), out, threads, target
+        )
         return out

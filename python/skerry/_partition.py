@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Hash, Pair, Whole, as_pair, as_seed, real, unsigned, whole
+from ._arguments import Hash, Pair, Whole, as_pair, as_seed, as_step, real, unsigned, whole
 from ._arrays import as_pairs, as_points, output, raster_output
 from ._generator import Generator
 
@@ -98,8 +98,9 @@ class Partition(Generator):
         is cell / 128. A label is `(root_i & 0xFFFF) | (root_j << 16)`.
         """
         out = raster_output(out, size, np.uint32)
-        step = self._cell / 128 if step is None else step
-        self._core.raster(as_pair("origin", origin), step, out, threads, target)
+        self._core.raster(
+            as_pair("origin", origin), as_step(step, self._cell), out, threads, target
+        )
         return out
 
     def root_of(self, label: int, x: float, y: float) -> tuple[int, int]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Box, as_box, whole
+from ._arguments import Box, as_box, real, whole
 from ._arrays import as_numbers
 from ._noise import Noise
 
@@ -73,7 +73,7 @@ class Steering:
         self._set_field(keywords["field"])
         self._add_mask(keywords["mask"])
         if keywords["sea_level"] is not None:
-            params.add_mask_noise(self._noise(), keywords["sea_level"])
+            params.add_mask_noise(self._noise(), real("sea_level", keywords["sea_level"]))
         self._refuse_unless(keywords["field"] is not None, "field_samples", "a field")
         self._refuse_unless(self.image_box is not None, "image_box", "a picture")
         for name in ("field_cell", "field_octaves"):
@@ -118,11 +118,11 @@ class Steering:
         if isinstance(self._given["field"], Noise):
             return self._given["field"]._core
         self._has_noise = True
-        octaves = self._given["field_octaves"]
+        cell, octaves = self._given["field_cell"], self._given["field_octaves"]
         return _core.noise_for_field(
             self._params.seed,
             self._plain.radius_max,
-            self._given["field_cell"],
+            None if cell is None else real("field_cell", cell),
             None if octaves is None else whole("field_octaves", octaves),
         )
 

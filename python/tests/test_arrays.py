@@ -81,6 +81,7 @@ def test_nothing_is_copied():
         (lambda: skerry.Noise(stack="4x4"), "stack must be"),
         (lambda: skerry.Sampler("poisson"), "method 'poisson' is not one of"),
         (lambda: skerry.Sampler("sobol", rounds=2), "rounds is for priority, not sobol"),
+        (lambda: skerry.Sampler("regions", kinds="maximal:x"), "a kind's radius must be a number"),
         (lambda: skerry.Sampler("grid").points((1, 0, 0, 1)), "is inverted"),
         (lambda: skerry.Sampler("grid").points((0, 0, 1e6, 1e6)), "cannot be held in memory"),
         (lambda: skerry.Sampler("grid").points(out=np.empty((3, 2))), "out has room for 3"),
@@ -100,4 +101,20 @@ def test_nothing_is_copied():
 )
 def test_bad_arguments_raise_value_error(call, message):
     with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: NOISE.raster(4, step="1"), "step"),
+        (lambda: PARTITION.raster(4, step="1"), "step"),
+        (lambda: skerry.pair_histogram([], "1", 3), "max_distance"),
+        (lambda: skerry.pair_correlation([], "1", 3), "max_distance"),
+        (lambda: skerry.Sampler("variable", sea_level="0"), "sea_level"),
+        (lambda: skerry.Sampler("variable", field="noise", field_cell="1"), "field_cell"),
+    ],
+)
+def test_what_is_not_a_number_is_named(call, name):
+    with pytest.raises(TypeError, match=f"^{name} must be a number"):
         call()
