@@ -5,6 +5,9 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SKERRY_BUILD_DIR:-$root/build}
+# Several scripts change folder after this.
+[[ $build = /* ]] || build=$PWD/$build
+cores=$(getconf _NPROCESSORS_ONLN)
 
 library_packages=(g++ cmake ninja-build libhwy-dev libboost-dev)
 program_packages=("${library_packages[@]}" libeigen3-dev libcli11-dev libfmt-dev libcsv-dev libpng-dev
@@ -64,7 +67,7 @@ configure() {
 build_targets() {
   local into=$1
   shift
-  cmake --build "$into" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" ||
+  cmake --build "$into" --parallel "$cores" --target "$@" ||
     fail "could not build $*"
 }
 
@@ -79,7 +82,7 @@ python_environment() {
 
 # run_tests BUILD [CTEST OPTION...]
 run_tests() {
-  ctest --parallel "$(getconf _NPROCESSORS_ONLN)" --output-on-failure --no-tests=error --test-dir "$@"
+  ctest --parallel "$cores" --output-on-failure --no-tests=error --test-dir "$@"
 }
 
 # build_program [CMAKE OPTION...]: build/skerry. A new build folder leaves out the tests and the
