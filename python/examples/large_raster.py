@@ -3,7 +3,7 @@
 python large_raster.py heights.npy 65536
 """
 
-import sys
+import argparse
 from pathlib import Path
 from typing import Any
 
@@ -55,5 +55,9 @@ def save(raster: Any, path: Path, memory_limit: str = "500MB") -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path, help="the .npy file to write")
+    parser.add_argument("size", type=int, help="pixels a side")
+    given = parser.parse_args()
     heights = skerry.Noise(seed=7, cell=512)
-    save(lazy_raster(heights, int(sys.argv[2]), step=1, chunk=2048), Path(sys.argv[1]))
+    save(lazy_raster(heights, given.size, step=1, chunk=2048), given.path)
