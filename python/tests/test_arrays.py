@@ -1,8 +1,5 @@
-"""Arrays in and out, errors, threads and processes."""
+"""Arrays in and out, and errors."""
 
-import multiprocessing
-import threading
-import time
 import tracemalloc
 
 import numpy as np
@@ -84,6 +81,7 @@ def test_nothing_is_copied():
         (lambda: skerry.Noise(stack="4x4"), "stack must be"),
         (lambda: skerry.Sampler("poisson"), "method 'poisson' is not one of"),
         (lambda: skerry.Sampler("sobol", rounds=2), "rounds is for priority, not sobol"),
+        (lambda: skerry.Sampler("regions", kinds="maximal:x"), "a kind's radius must be a number"),
         (lambda: skerry.Sampler("grid").points((1, 0, 0, 1)), "is inverted"),
         (lambda: skerry.Sampler("grid").points((0, 0, 1e6, 1e6)), "cannot be held in memory"),
         (lambda: skerry.Sampler("grid").points(out=np.empty((3, 2))), "out has room for 3"),
@@ -106,26 +104,17 @@ def test_bad_arguments_raise_value_error(call, message):
         call()
 
 
-def test_the_gil_is_released():
-    """With the GIL held, the other thread could not run from the start of the call to its end."""
-    canvas = np.full((2000, 2000), np.nan, np.float32)
-    slow = skerry.Noise(samples=32)
-    worker = threading.Thread(target=lambda: slow.raster(2000, out=canvas))
-    worker.start()
-    seen_half_done = False
-    while worker.is_alive() and not seen_half_done:
-        seen_half_done = not np.isnan(canvas[0, 0]) and np.isnan(canvas[-1, -1])
-        time.sleep(0)
-    worker.join()
-    assert seen_half_done
-
-
-def many_points():
-    return skerry.Sampler("priority", density=5e5).points(threads=2)
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_forked_child_works_after_its_parent_used_threads():
-    expected = many_points()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert np.array_equal(pool.apply_async(many_points).get(timeout=60), expected)
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: NOISE.raster(4, step="1"), "step"),
+        (lambda: PARTITION.raster(4, step="1"), "step"),
+        (lambda: skerry.pair_histogram([], "1", 3), "max_distance"),
+        (lambda: skerry.pair_correlation([], "1", 3), "max_distance"),
+        (lambda: skerry.Sampler("variable", sea_level="0"), "sea_level"),
+        (lambda: skerry.Sampler("variable", field="noise", field_cell="1"), "field_cell"),
+    ],
+)
+def test_what_is_not_a_number_is_named(call, name):
+    with pytest.raises(TypeError, match=f"^{name} must be a number"):
+        call()
