@@ -80,6 +80,18 @@ python_environment() {
   "${pip[@]}" install scikit-build-core nanobind
 }
 
+# install_wheel: builds the Python package, and installs it in $venv with what its tests need.
+install_wheel() {
+  local wheels
+  install_packages "${library_packages[@]}"
+  python_environment
+  rm -rf "$build/wheel"
+  "${pip[@]}" wheel "$root" --no-deps --no-build-isolation -Cbuild-dir="$build/python" --wheel-dir "$build/wheel"
+  wheels=("$build"/wheel/*.whl)
+  "${pip[@]}" install --force-reinstall --no-deps "${wheels[0]}"
+  "${pip[@]}" install "${wheels[0]}[test]"
+}
+
 # run_tests BUILD [CTEST OPTION...]
 run_tests() {
   ctest --parallel "$cores" --output-on-failure --no-tests=error --test-dir "$@"

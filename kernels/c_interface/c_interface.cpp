@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "kernels/core/limits.hpp"
-#include "kernels/points/no_room.hpp"
+#include "kernels/core/refusals.hpp"
 #include "skerry/skerry.h"
 #include "skerry/skerry.hpp"
 
@@ -41,6 +41,8 @@ skerry_status guarded(Call call) noexcept {
     return SKERRY_OK;
   } catch (const NoRoom& error) {
     return failure(SKERRY_TOO_SMALL, error.what());
+  } catch (const NoMemory& error) {
+    return failure(SKERRY_OUT_OF_MEMORY, error.what());
   } catch (const Error& error) {
     return failure(SKERRY_BAD_ARGUMENT, error.what());
   } catch (const Stopped& error) {
@@ -157,8 +159,10 @@ skerry_status sample(const skerry_sampler* handle, skerry_box edges, Theirs* dat
         *count = sampler.generate(box, out, execution_of(how));
       }
     } catch (const NoRoom&) {
+      std::size_t total = 0;
       sampler.stream(
-          box, [&](std::span<const Point> points) { *count += points.size(); }, execution_of(how));
+          box, [&](std::span<const Point> points) { total += points.size(); }, execution_of(how));
+      *count = total;
       throw NoRoom("the box has " + std::to_string(*count) +
                    " points, and the buffer has room for " + std::to_string(capacity));
     }

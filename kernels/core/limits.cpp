@@ -7,8 +7,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
-#include "skerry/error.hpp"
+#include "kernels/core/refusals.hpp"
 
 namespace skerry {
 namespace {
@@ -20,17 +21,6 @@ constexpr double kAlwaysAvailable = 16 * kMegabyte;
 
 [[noreturn]] void refuse(std::string_view name, const std::string& reason) {
   throw Error(std::string(name) + " " + reason);
-}
-
-double available_bytes() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
-      bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-    }
-  }
-  return bytes;
 }
 
 bool indices_fit(std::int64_t first, std::size_t count) {
@@ -45,6 +35,16 @@ void require_indices(const Window& window) {
 }
 
 }  // namespace
+
+double address_space_bytes() {
+  double bytes = std::numeric_limits<double>::infinity();
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
+      bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+    }
+  }
+  return bytes;
+}
 
 std::string to_text(double value) {
   std::array<char, 32> text{};
@@ -136,11 +136,13 @@ void require_share(std::string_view name, double value) {
 
 void require_memory(std::string_view name, double bytes) {
   if (bytes <= kAlwaysAvailable) return;
-  if (const double available = available_bytes(); !(bytes <= available)) {
-    refuse(name, "cannot be held in memory: it needs up to " +
-                     to_text(std::ceil(bytes / kMegabyte)) + " MB, and there are " +
-                     to_text(std::floor(available / kMegabyte)));
-  }
+  const double available =
+      std::min(address_space_bytes(), static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+                                          static_cast<double>(sysconf(_SC_PAGESIZE)));
+  if (bytes <= available) return;
+  throw NoMemory(std::string(name) + " cannot be held in memory: it needs up to " +
+                 to_text(std::ceil(bytes / kMegabyte)) + " MB, and there are " +
+                 to_text(std::floor(available / kMegabyte)));
 }
 
 }  // namespace skerry

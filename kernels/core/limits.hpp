@@ -48,4 +48,7 @@ void require_share(std::string_view name, double value);
 /// The machine, and this process's limits, have room for `bytes`.
 void require_memory(std::string_view name, double bytes);
 
+/// What `ulimit -v` and `ulimit -d` allow this process.
+double address_space_bytes();
+
 }  // namespace skerry

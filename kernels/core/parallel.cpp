@@ -21,13 +21,22 @@ std::atomic<bool> in_forked_child = false;
 [[maybe_unused]] const int kForkHandler =
     pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
 
+/// OpenMP ends the process if it cannot start a thread, as happens under `ulimit -v`.
+int threads_that_fit() {
+  // A thread's stack, the heap that malloc reserves for it, and its workspaces.
+  constexpr double kBytesPerThread = 128e6;
+  static const auto most =
+      static_cast<int>(std::clamp<double>(address_space_bytes() / kBytesPerThread, 1, kMaxThreads));
+  return most;
+}
+
 }  // namespace
 
 std::size_t thread_count(const Execution& execution) {
   require_within("threads", execution.threads, kAllCores, kMaxThreads);
-  if (in_forked_child) return 1;
-  return static_cast<std::size_t>(execution.threads == kAllCores ? omp_get_max_threads()
-                                                                 : execution.threads);
+  if (execution.threads == 1 || in_forked_child) return 1;
+  const int wanted = execution.threads == kAllCores ? omp_get_max_threads() : execution.threads;
+  return static_cast<std::size_t>(std::min(wanted, threads_that_fit()));
 }
 
 void parallel_for(std::size_t count, const Execution& execution,

@@ -6,6 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/core/bulk_vector.hpp"
+
 namespace skerry {
 
 /// The most 32-bit lanes that a kernel uses. Buffers are padded by this much.
@@ -66,11 +68,11 @@ class Scratch {
  public:
   T* get(std::size_t count) {
     if (const std::size_t lines = count / kPerLine + 1; lines > lines_.size()) {
-      lines_ = std::vector<Line>();
+      lines_ = BulkVector<Line>();
       // Chunks of one size differ a little in what they need, and must not each allocate.
       constexpr std::size_t kFewest = 256;
       constexpr std::size_t kMostSpare = 1 << 14;
-      lines_.resize(std::max(kFewest, lines + std::min(lines, kMostSpare)));
+      lines_.resize(std::max(kFewest, lines + std::min(lines, kMostSpare)), Line{});
     }
     return reinterpret_cast<T*>(lines_.data());
   }
@@ -90,7 +92,7 @@ class Scratch {
     std::array<T, kPerLine> values;
   };
 
-  std::vector<Line> lines_;
+  BulkVector<Line> lines_;
 };
 
 /// An aligned array, padded so that a whole vector can start at any of its `kCount` elements.

@@ -52,6 +52,12 @@ HWY_INLINE std::size_t lanes() { return hn::Lanes(u32); }
 HWY_INLINE U32 as_u32(I32 v) { return hn::BitCast(u32, v); }
 HWY_INLINE I32 as_i32(U32 v) { return hn::BitCast(i32, v); }
 
+// By one count, or by a count for each lane.
+HWY_INLINE I32 shift_left(I32 v, int bits) { return hn::ShiftLeftSame(v, bits); }
+HWY_INLINE I32 shift_left(I32 v, I32 bits) { return hn::Shl(v, bits); }
+HWY_INLINE I32 shift_right(I32 v, int bits) { return hn::ShiftRightSame(v, bits); }
+HWY_INLINE I32 shift_right(I32 v, I32 bits) { return hn::Shr(v, bits); }
+
 /// A vector of x, y, x, y, ...
 HWY_INLINE F64 alternate(Point p) { return hn::OddEven(hn::Set(f64, p.y), hn::Set(f64, p.x)); }
 

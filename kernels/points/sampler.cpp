@@ -4,9 +4,9 @@
 
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/core/refusals.hpp"
 #include "kernels/core/scratch.hpp"
 #include "kernels/points/method.hpp"
-#include "kernels/points/no_room.hpp"
 #include "reference/lattices.hpp"
 
 namespace skerry {
