@@ -39,6 +39,22 @@ Job query_job(const char* what, Query query, const PartitionParams& params,
           }};
 }
 
+/// So few points in each call that they take the kernel for a lone one.
+Job few_at_a_time_job(const char* what, const PartitionParams& params,
+                      const std::vector<Point>& points) {
+  return {fmt::format("{} {}, a few at a time, {}", points.size(), what, describe(params)),
+          points.size() * sizeof(Cell), [=](const Call& call) -> Output {
+            const Partition partition(params);
+            const std::span<Cell> out = call.as<Cell>(points.size());
+            for (std::size_t n = 0, some = 1; n < out.size(); n += some) {
+              some = std::min(3 - some, out.size() - n);
+              partition.roots(std::span(points).subspan(n, some), out.subspan(n, some),
+                              call.execution);
+            }
+            return {out.size_bytes(), out.size()};
+          }};
+}
+
 PartitionParams plain_params(int depth, Search search, Random& random) {
   return {random.seed(), depth, random.one_of({1.0, 1.0, 0.3, 256.0, 1e5}), search};
 }
@@ -82,6 +98,23 @@ std::vector<Job> query_trials(Query query, Search search, int max_depth, std::si
     add("points at the influence radius", deep, at_influence_radius(deep, 2000, random));
   }
   add_spread(plain_params(std::min(12, max_depth), search, random), bulk, 0);
+  return jobs;
+}
+
+std::vector<Job> lone_trials(Random& random) {
+  std::vector<Job> jobs;
+  for (const int depth : {0, 1, 2, 5, 12, kMaxDepth}) {
+    for (const double centre : {0.0, kFarCells, -kFarCells}) {
+      const PartitionParams params = any_params(depth, Search::automatic, random);
+      jobs.push_back(few_at_a_time_job(
+          "points", params, random.points(300, square(centre * params.cell, 50 * params.cell))));
+      jobs.push_back(few_at_a_time_job("edge points", params, edge_points(params.cell)));
+    }
+    const PartitionParams params = plain_params(depth, Search::automatic, random);
+    jobs.push_back(few_at_a_time_job("near ties", params, near_ties(params, 600, random)));
+  }
+  const PartitionParams plain = plain_params(0, Search::automatic, random);
+  jobs.push_back(few_at_a_time_job("points beyond 3x3", plain, beyond_3x3(plain, 8, random)));
   return jobs;
 }
 
@@ -202,9 +235,10 @@ std::vector<KernelCase> partition_cases() {
        "partition",
        [](Random& random) { return query_trials(roots, kAutomatic, kMaxDepth, 60'000, random); },
        {scattered("depth0_64k", roots, {.depth = 0}, 1 << 16, large),
-        scattered("depth8_1", roots, {}, 1), scattered("depth8_100", roots, {}, 100),
+        scattered("depth8_100", roots, {}, 100),
         scattered("depth12_64k", roots, {.depth = 12}, 1 << 16, huge),
         scattered("depth8_periodic_1k", roots, {.period = Period{5, 12}}, 1024)}},
+      {"partition", "lone_query", lone_trials, {scattered("depth8", roots, {}, 1)}},
       {"partition",
        "dense_queries",
        dense_trials,

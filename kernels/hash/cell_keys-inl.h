@@ -61,11 +61,13 @@ class AxisKeys {
     return hn::Sub(sum, hn::Mul(repeats, hn::Set(i32, static_cast<std::int32_t>(period_))));
   }
 
-  [[nodiscard]] HWY_INLINE U32 key(I32 base, I32 local, int layer) const {
-    if (!periodic()) return as_u32(hn::Add(hn::ShiftLeftSame(base, layer), local));
-    const I32 own_root = root(base, hn::ShiftRightSame(local, layer));
-    return as_u32(
-        hn::OrAnd(hn::ShiftLeftSame(own_root, layer), local, hn::Set(i32, (1 << layer) - 1)));
+  /// `layer` is an int or a vector.
+  template <class Layer>
+  [[nodiscard]] HWY_INLINE U32 key(I32 base, I32 local, Layer layer) const {
+    if (!periodic()) return as_u32(hn::Add(shift_left(base, layer), local));
+    const I32 own_root = root(base, shift_right(local, layer));
+    const I32 below_root = hn::Not(shift_left(hn::Set(i32, -1), layer));
+    return as_u32(hn::OrAnd(shift_left(own_root, layer), local, below_root));
   }
 
   /// The keys of `count` cells in a row, from any index. It may write a vector more.

@@ -6,7 +6,8 @@
 namespace skerry {
 
 BumpShape::BumpShape(const NoiseParams& params)
-    : radius(params.stack == Stack::two_by_two ? 1 << 15 : 1 << 16) {
+    : stack_width(params.stack == Stack::two_by_two ? 2 : 3),
+      radius(stack_width == 2 ? 1 << 15 : 1 << 16) {
   // Lighter octaves and sharper bumps than these would only make subnormal floats, which are slow.
   constexpr double kLightestWeight = 1e-12;
   constexpr double kLeastSoftness = 1e-15;
@@ -22,9 +23,9 @@ BumpShape::BumpShape(const NoiseParams& params)
 
   for (double weight = 0.5; octaves < params.octaves && weight > kLightestWeight;
        weight *= params.ratio) {
-    heights[static_cast<std::size_t>(octaves++)] = {
-        static_cast<float>(weight * params.bias),
-        static_cast<float>(weight * params.range * 0x1p-31)};
+    const auto octave = static_cast<std::size_t>(octaves++);
+    middles[octave] = static_cast<float>(weight * params.bias);
+    per_levels[octave] = static_cast<float>(weight * params.range * 0x1p-31);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "skerry/noise.hpp"
@@ -20,20 +21,17 @@ struct BumpProfile {
 
 /// A noise's parameters as the floats that its kernels use.
 struct BumpShape {
-  struct Heights {
-    float middle;
-    /// For each unit of a centred 32-bit hash.
-    float per_level;
-  };
-
   explicit BumpShape(const NoiseParams& params);
 
   /// Those that can show in a float.
   int octaves = 0;
+  /// In cells.
+  std::size_t stack_width;
   /// In units of 2^-16 cells.
   std::int32_t radius;
   BumpProfile profile{};
-  std::array<Heights, kMaxOctaves> heights{};
+  /// For each octave, the middle height, and what each unit of a centred 32-bit hash adds to it.
+  std::array<float, kMaxOctaves> middles{}, per_levels{};
 };
 
 }  // namespace skerry

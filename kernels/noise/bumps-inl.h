@@ -18,6 +18,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace skerry::HWY_NAMESPACE {
 
+/// From the bits of a FixedAxis, the cell in `octave` less (base << octave).
+HWY_INLINE I32 cell_in_octave(I32 high, I32 octave) {
+  return as_i32(hn::Shr(as_u32(high), as_u32(hn::Sub(hn::Set(i32, 31), octave))));
+}
+
+/// The offset in that cell.
+HWY_INLINE I32 offset_in_octave(I32 high, I32 low, I32 octave) {
+  const U32 bits = hn::Or(hn::Shl(as_u32(hn::Add(high, high)), as_u32(octave)),
+                          hn::Shr(as_u32(low), as_u32(hn::Sub(hn::Set(i32, 30), octave))));
+  return as_i32(hn::ShiftRight<32 - kOffsetBits>(bits));
+}
+
+/// From a place's cell to the first of its stack: -1 or 0.
+HWY_INLINE I32 first_of_stack(I32 offset, std::size_t width) {
+  return hn::BroadcastSignBit(
+      hn::Sub(offset, hn::Set(i32, width == 2 ? 1 << (kOffsetBits - 1) : 1 << kOffsetBits)));
+}
+
 /// One axis of a batch of places, exact enough for every octave.
 struct FixedAxis {
   /// The cell of the first octave, and the same within the period.
@@ -36,16 +54,16 @@ struct FixedAxis {
     hn::Store(hn::DemoteTo(half_i32, hn::NegMulAdd(finer, shift, finest)), half_i32, &low[n]);
   }
 
-  /// The cell in `octave`, less (base << octave).
-  [[nodiscard]] HWY_INLINE I32 local(std::size_t n, int octave) const {
-    return hn::ShiftRightSame(hn::Load(i32, &high[n]), 31 - octave);
+  [[nodiscard]] const std::int32_t* bases_for(const AxisKeys& keys) const {
+    return keys.periodic() ? wrapped.data() : base.data();
   }
 
-  /// The offset in that cell.
+  [[nodiscard]] HWY_INLINE I32 local(std::size_t n, int octave) const {
+    return cell_in_octave(hn::Load(i32, &high[n]), hn::Set(i32, octave));
+  }
+
   [[nodiscard]] HWY_INLINE I32 offset(std::size_t n, int octave) const {
-    const I32 bits = hn::Or(hn::ShiftLeftSame(hn::Load(i32, &high[n]), octave + 1),
-                            hn::ShiftRightSame(hn::Load(i32, &low[n]), 30 - octave));
-    return as_i32(hn::ShiftRight<32 - kOffsetBits>(as_u32(bits)));
+    return offset_in_octave(hn::Load(i32, &high[n]), hn::Load(i32, &low[n]), hn::Set(i32, octave));
   }
 };
 
@@ -59,13 +77,15 @@ HWY_INLINE U32 bump_y(U32 rough_position) {
 /// From units of 2^-16 cells to those of distances.
 HWY_INLINE I32 refined(I32 place) { return hn::ShiftLeft<kOffsetBits - 16>(place); }
 
-/// With its octave's weight. Without kBiased, the middle height must be 0.
+/// With its octave's weight. The salt is that of its position, scaled. Without kBiased, the middle
+/// height must be 0.
 template <bool kBiased = true>
-HWY_INLINE F32 bump_height(U32 cell, std::uint32_t salt, const BumpShape::Heights& heights) {
-  const U32 level = hn::And(rough_mix<true>(eat(cell, scaled(salt + reference::salts::kHeight))),
-                            hn::Set(u32, 0xFFFF'0000));
-  const F32 height = hn::Mul(hn::ConvertTo(f32, as_i32(level)), hn::Set(f32, heights.per_level));
-  return kBiased ? hn::Add(height, hn::Set(f32, heights.middle)) : height;
+HWY_INLINE F32 bump_height(U32 cell, U32 salt, F32 middle, F32 per_level) {
+  const U32 level =
+      hn::And(rough_mix<true>(eat(cell, hn::Add(salt, scaled(reference::salts::kHeight)))),
+              hn::Set(u32, 0xFFFF'0000));
+  const F32 height = hn::Mul(hn::ConvertTo(f32, as_i32(level)), per_level);
+  return kBiased ? hn::Add(height, middle) : height;
 }
 
 HWY_INLINE F32 squared_distance(I32 bump, I32 place) {
@@ -78,11 +98,17 @@ HWY_INLINE F32 column_term(I32 bump, I32 place, const BumpProfile& profile) {
   return hn::Add(squared_distance(bump, place), hn::Set(f32, profile.denominator));
 }
 
-HWY_INLINE F32 add_bump(F32 sum, F32 denominator, F32 height, const BumpProfile& profile) {
+/// For a place that is measured from the corner of the bump's cell.
+HWY_INLINE F32 bump_denominator(U32 rough_position, I32 x, I32 y, const BumpProfile& profile) {
+  return hn::Add(column_term(refined(as_i32(bump_x(rough_position))), x, profile),
+                 squared_distance(refined(as_i32(bump_y(rough_position))), y));
+}
+
+HWY_INLINE F32 bump_value(F32 denominator, F32 height, const BumpProfile& profile) {
   const F32 root = hn::Max(hn::Sub(hn::Div(hn::Set(f32, profile.numerator), denominator),
                                    hn::Set(f32, profile.softness)),
                            hn::Zero(f32));
-  return hn::Add(sum, hn::Mul(hn::Mul(root, root), height));
+  return hn::Mul(hn::Mul(root, root), height);
 }
 
 }  // namespace skerry::HWY_NAMESPACE

@@ -8,7 +8,7 @@
 #define SKERRY_NOISE_QUERIES_INL_H
 #endif
 
-#include "kernels/noise/bumps-inl.h"
+#include "kernels/noise/lone_query-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace skerry::HWY_NAMESPACE {
@@ -24,8 +24,12 @@ class NoiseQueries {
     const CellKeys keys(params.period);
     keys.x.wrap_bases(x.base.data(), x.wrapped.data(), count);
     keys.y.wrap_bases(y.base.data(), y.wrapped.data(), count);
+    if (count <= kMostLone && first == 0) {
+      for (std::size_t n = 0; n < count; ++n) sums[n] = lone_noise(params, shape, x, y, n);
+      return;
+    }
     const Columns columns(params.seed);
-    const std::size_t width = params.stack == Stack::two_by_two ? 2 : 3;
+    const std::size_t width = shape.stack_width;
     for (int octave = first; octave < shape.octaves; ++octave) {
       lay_stack(x, keys.x, octave, width, count, across_,
                 [columns](U32 key) HWY_ATTR { return columns(key); });
@@ -39,6 +43,9 @@ class NoiseQueries {
   }
 
  private:
+  /// Up to this many places are quicker one at a time.
+  static constexpr std::size_t kMostLone = hn::MaxLanes(u32) / 4 + 1;
+
   /// One axis of each place's stack of cells.
   struct StackAxis {
     /// For each of its cells, the column's hash or the row's scaled key.
@@ -51,11 +58,10 @@ class NoiseQueries {
   static HWY_NOINLINE void lay_stack(const FixedAxis& axis, const AxisKeys keys, int octave,
                                      std::size_t width, std::size_t count, StackAxis& stack,
                                      Hash hash) {
-    const std::int32_t* bases = keys.periodic() ? axis.wrapped.data() : axis.base.data();
-    const I32 half = hn::Set(i32, width == 2 ? 1 << (kOffsetBits - 1) : 1 << kOffsetBits);
+    const std::int32_t* bases = axis.bases_for(keys);
     for (std::size_t n = 0; n < count; n += lanes()) {
       const I32 offset = axis.offset(n, octave);
-      const I32 back = hn::BroadcastSignBit(hn::Sub(offset, half));
+      const I32 back = first_of_stack(offset, width);
       I32 local = hn::Add(axis.local(n, octave), back);
       I32 place = hn::Sub(offset, hn::ShiftLeft<kOffsetBits>(back));
 #pragma GCC unroll 3
@@ -72,8 +78,6 @@ class NoiseQueries {
 
   HWY_NOINLINE void add_cell(const BumpShape& shape, int octave, int samples, std::size_t column,
                              std::size_t row, std::size_t count) {
-    const BumpProfile profile = shape.profile;
-    const BumpShape::Heights heights = shape.heights[static_cast<std::size_t>(octave)];
     for (std::size_t n = 0; n < count; n += lanes()) {
       hn::Store(
           eat(hn::Load(u32, &across_.hashed[column][n]), hn::Load(u32, &down_.hashed[row][n])), u32,
@@ -81,25 +85,28 @@ class NoiseQueries {
     }
     int sample = 0;
     for (; sample + 4 <= samples; sample += 4) {
-      heights.middle == 0
-          ? add_samples<4, false>(profile, heights, octave, sample, column, row, count)
-          : add_samples<4, true>(profile, heights, octave, sample, column, row, count);
+      shape.middles[static_cast<std::size_t>(octave)] == 0
+          ? add_samples<4, false>(shape, octave, sample, column, row, count)
+          : add_samples<4, true>(shape, octave, sample, column, row, count);
     }
     for (; sample < samples; ++sample)
-      add_samples<1, true>(profile, heights, octave, sample, column, row, count);
+      add_samples<1, true>(shape, octave, sample, column, row, count);
   }
 
   template <int kSamples, bool kBiased>
-  HWY_INLINE void add_samples(const BumpProfile& profile, const BumpShape::Heights& heights,
-                              int octave, int first, std::size_t column, std::size_t row,
-                              std::size_t count) {
+  HWY_INLINE void add_samples(const BumpShape& shape, int octave, int first, std::size_t column,
+                              std::size_t row, std::size_t count) {
+    const BumpProfile profile = shape.profile;
+    const F32 middle = hn::Set(f32, shape.middles[static_cast<std::size_t>(octave)]);
+    const F32 per_level = hn::Set(f32, shape.per_levels[static_cast<std::size_t>(octave)]);
     for (std::size_t n = 0; n < count; n += lanes()) {
       const U32 cell = hn::Load(u32, &cells_[n]);
 #pragma GCC unroll 4
       for (std::size_t sample = 0; sample < kSamples; ++sample) {
         const std::uint32_t salt = reference::salts::bump(octave, first + static_cast<int>(sample));
         hn::Store(rough_mix(eat(cell, scaled(salt))), u32, &positions_[sample][n]);
-        hn::Store(bump_height<kBiased>(cell, salt, heights), f32, &heights_[sample][n]);
+        hn::Store(bump_height<kBiased>(cell, scaled(salt), middle, per_level), f32,
+                  &heights_[sample][n]);
       }
     }
     const std::int32_t* xs = across_.place[column].data();
@@ -108,11 +115,10 @@ class NoiseQueries {
       F32 sum = hn::Load(f32, &sums[n]);
 #pragma GCC unroll 4
       for (std::size_t sample = 0; sample < kSamples; ++sample) {
-        const U32 position = hn::Load(u32, &positions_[sample][n]);
         const F32 denominator =
-            hn::Add(column_term(refined(as_i32(bump_x(position))), hn::Load(i32, xs + n), profile),
-                    squared_distance(refined(as_i32(bump_y(position))), hn::Load(i32, ys + n)));
-        sum = add_bump(sum, denominator, hn::Load(f32, &heights_[sample][n]), profile);
+            bump_denominator(hn::Load(u32, &positions_[sample][n]), hn::Load(i32, xs + n),
+                             hn::Load(i32, ys + n), profile);
+        sum = hn::Add(sum, bump_value(denominator, hn::Load(f32, &heights_[sample][n]), profile));
       }
       hn::Store(sum, f32, &sums[n]);
     }

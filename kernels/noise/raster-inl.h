@@ -144,6 +144,8 @@ class NoiseTile {
                              std::size_t sample) {
     BumpRow& bumps = bumps_[sample];
     const std::uint32_t salt = reference::salts::bump(octave, static_cast<int>(sample));
+    const F32 middle = hn::Set(f32, shape.middles[static_cast<std::size_t>(octave)]);
+    const F32 per_level = hn::Set(f32, shape.per_levels[static_cast<std::size_t>(octave)]);
     const I32 radius = hn::Set(i32, shape.radius);
     const I32 row_corner =
         hn::Set(i32, (y_.first_cell + static_cast<std::int32_t>(row)) * (1 << 16));
@@ -156,8 +158,7 @@ class NoiseTile {
       const I32 y = hn::Or(row_corner, as_i32(bump_y(position)));
       hn::Store(x, i32, &bumps.x[n]);
       hn::Store(y, i32, &bumps.y[n]);
-      hn::Store(bump_height(cell, salt, shape.heights[static_cast<std::size_t>(octave)]), f32,
-                &bumps.height[n]);
+      hn::Store(bump_height(cell, scaled(salt), middle, per_level), f32, &bumps.height[n]);
       hn::Store(x_.guess_pixels_before(hn::Sub(x, radius)), i32, &bumps.left[n]);
       hn::Store(x_.guess_pixels_before(hn::Add(x, radius)), i32, &bumps.right[n]);
       hn::Store(y_.guess_pixels_before(hn::Sub(y, radius)), i32, &bumps.top[n]);
@@ -202,9 +203,11 @@ class NoiseTile {
     float* sums = &sums_[top * stride + column];
     for (std::size_t row = 0; row < rows; ++row, sums += stride) {
       const F32 down = hn::Set(f32, row_terms_[row]);
-      const F32 sum = add_bump(hn::LoadU(f32, sums), hn::Add(first, down), height, profile);
+      const F32 sum =
+          hn::Add(hn::LoadU(f32, sums), bump_value(hn::Add(first, down), height, profile));
       if constexpr (kVectors == 2) {
-        hn::StoreU(add_bump(hn::LoadU(f32, sums + lanes()), hn::Add(second, down), height, profile),
+        hn::StoreU(hn::Add(hn::LoadU(f32, sums + lanes()),
+                           bump_value(hn::Add(second, down), height, profile)),
                    f32, sums + lanes());
       }
       hn::StoreU(sum, f32, sums);

@@ -9,7 +9,7 @@
 #define SKERRY_PARTITION_CHAINS_INL_H
 #endif
 
-#include "kernels/partition/nearest-inl.h"
+#include "kernels/partition/lone_chain-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace skerry::HWY_NAMESPACE {
@@ -54,6 +54,9 @@ HWY_INLINE void climb(const PartitionParams& params, int layer, Places& places, 
   });
 }
 
+/// Up to this many points are quicker one at a time.
+inline constexpr std::size_t kMostLoneChains = 2;
+
 struct ChainWorkspace {
   Places places;
   SiteFinder finder;
@@ -64,6 +67,12 @@ struct ChainWorkspace {
 inline bool follow_chains(const PartitionParams& params, int top, const Point* points,
                           std::size_t count, ChainWorkspace& work) {
   if (!locate(params, params.depth, points, count, work.places)) return false;
+  if (count <= kMostLoneChains && params.search == Search::automatic) {
+    std::size_t done = 0;
+    while (done < count && follow_lone_chain(params, top, work.places, done)) ++done;
+    if (done == count) return true;
+    locate(params, params.depth, points, count, work.places);
+  }
   work.finder.find(params, params.depth, work.places, count, [&](std::size_t n) {
     return reference::nearest_site(params, params.depth,
                                    reference::locate(params.cell, params.depth, points[n]));

@@ -57,15 +57,16 @@ std::optional<TagMap> plan_shared_map(const PartitionParams& params,
   const Interval y = bulk_of(std::span(ys).first(count));
 
   // Room for a point's ancestors, and for rounding.
-  constexpr std::size_t kMargin = 4;
+  constexpr std::int64_t kMargin = 4;
   const double most = std::min(
       kMostCells, kMostCellsPerPlace * kMostCellsPerPlace * static_cast<double>(points.size()));
   for (int layer = params.depth; layer >= shallowest; --layer) {
     const Cell first = reference::locate(1, layer, {x.low, y.low}).cell;
     const Cell last = reference::locate(1, layer, {x.high, y.high}).cell;
-    const Window cells = widened({first.i, first.j, static_cast<std::size_t>(last.i - first.i + 1),
-                                  static_cast<std::size_t>(last.j - first.j + 1)},
-                                 kMargin);
+    const Window cells =
+        reference::grown({first.i, first.j, static_cast<std::size_t>(last.i - first.i + 1),
+                          static_cast<std::size_t>(last.j - first.j + 1)},
+                         kMargin);
     const std::size_t stride = round_up(cells.width, kVectorBytes);
     if (static_cast<double>(cells.width) * static_cast<double>(cells.height) <= most)
       return TagMap{layer, cells, stride, nullptr};

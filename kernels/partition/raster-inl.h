@@ -154,7 +154,7 @@ class RasterTile {
 
   HWY_NOINLINE void search_blocks(const Window& cells) {
     if (const std::optional<std::uint8_t> tag =
-            refiner_.refine(*params_, layer_, widened(cells, kSiteReach)))
+            refiner_.refine(*params_, layer_, reference::grown(cells, kSiteReach)))
       return fill_all(*tag);
     for_each_border_block(refiner_.map(), kSiteReach, [this](const Run& x, const Run& y) HWY_ATTR {
       search_border_rows(x, y);
@@ -238,7 +238,7 @@ class RasterTile {
   }
 
   HWY_NOINLINE void climb_at_borders(const Window& own_cells) {
-    const Window cells = widened(own_cells, kAncestorReach);
+    const Window cells = reference::grown(own_cells, kAncestorReach);
     const std::size_t stride = round_up(cells.width, kVectorBytes);
     const TagMap map{layer_, cells, stride, settled_.get(cells.height * stride + kVectorBytes)};
     if (const std::optional<std::uint8_t> tag = refiner_.settle(*params_, cells, map))

@@ -47,7 +47,7 @@ class Refiner {
   std::optional<std::uint8_t> settle(const PartitionParams& params, const Window& cells,
                                      const TagMap& out) {
     if (const std::optional<std::uint8_t> tag =
-            refine(params, out.layer, widened(cells, kAncestorReach)))
+            refine(params, out.layer, reference::grown(cells, kAncestorReach)))
       return tag;
     const HashedMap& sites = map();
     const std::size_t stride = round_up(cells.width, kVectorBytes);
@@ -82,10 +82,10 @@ class Refiner {
   static Window parents_of(const Window& window) {
     const Cell last{window.i + static_cast<std::int64_t>(window.width) - 1,
                     window.j + static_cast<std::int64_t>(window.height) - 1};
-    return widened({window.i >> 1, window.j >> 1,
-                    static_cast<std::size_t>((last.i >> 1) - (window.i >> 1) + 1),
-                    static_cast<std::size_t>((last.j >> 1) - (window.j >> 1) + 1)},
-                   kSiteReach);
+    return reference::grown({window.i >> 1, window.j >> 1,
+                             static_cast<std::size_t>((last.i >> 1) - (window.i >> 1) + 1),
+                             static_cast<std::size_t>((last.j >> 1) - (window.j >> 1) + 1)},
+                            kSiteReach);
   }
 
   /// Takes the place of the map before last.

@@ -33,12 +33,6 @@ struct TagMap {
   [[nodiscard]] std::uint8_t* at(Cell cell) const { return at(cell.i - cells.i, cell.j - cells.j); }
 };
 
-constexpr Window widened(const Window& window, std::size_t margin) {
-  return {window.i - static_cast<std::int64_t>(margin),
-          window.j - static_cast<std::int64_t>(margin), window.width + 2 * margin,
-          window.height + 2 * margin};
-}
-
 /// A map pays for itself if it has at most this many cells a side for each pixel or query, and
 /// spares them at least this many layers.
 inline constexpr double kMostCellsPerPlace = 1.5;
