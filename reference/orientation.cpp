@@ -57,18 +57,26 @@ void OrderSums::add(std::span<const Point> neighbours) {
   neighbours_ += neighbours.size();
 }
 
+void OrderSums::add(const OrderSums& more) {
+  sums_ = {sums_.textbook + more.sums_.textbook, sums_.psa + more.sums_.psa};
+  neighbours_ += more.neighbours_;
+}
+
 OrientationOrder OrderSums::result() const {
   const double count = neighbours_ == 0 ? std::numeric_limits<double>::quiet_NaN()
                                         : static_cast<double>(neighbours_);
   return {sums_.textbook / count, sums_.psa / count};
 }
 
+Point on_near_edges(Point point, const Domain& domain) {
+  const Box& box = domain.box;
+  if (!domain.torus) return point;
+  return {point.x == box.x1 ? box.x0 : point.x, point.y == box.y1 ? box.y0 : point.y};
+}
+
 std::vector<Point> distinct_points(std::span<const Point> points, const Domain& domain) {
   std::vector<Point> distinct(points.begin(), points.end());
-  for (Point& p : distinct) {
-    if (domain.torus && p.x == domain.box.x1) p.x = domain.box.x0;
-    if (domain.torus && p.y == domain.box.y1) p.y = domain.box.y0;
-  }
+  for (Point& p : distinct) p = on_near_edges(p, domain);
   std::ranges::sort(distinct, {}, [](Point p) { return std::pair(p.x, p.y); });
   distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   return distinct;

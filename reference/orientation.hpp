@@ -20,6 +20,7 @@ class OrderSums {
  public:
   /// The offsets of one point's neighbours, in order round it.
   void add(std::span<const Point> neighbours);
+  void add(const OrderSums& more);
   [[nodiscard]] OrientationOrder result() const;
 
  private:
@@ -27,7 +28,10 @@ class OrderSums {
   std::size_t neighbours_ = 0;
 };
 
-/// Sorted, with each place once. On the torus, a far edge is the near one.
+/// On the torus, a far edge is the near one.
+Point on_near_edges(Point point, const Domain& domain);
+
+/// Sorted, with each place once.
 std::vector<Point> distinct_points(std::span<const Point> points, const Domain& domain);
 
 OrientationOrder orientation_order(std::span<const Point> points, const Domain& domain);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "kernels/core/limits.hpp"
@@ -14,7 +13,6 @@ namespace skerry {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 struct Ring {
   double count = 0;

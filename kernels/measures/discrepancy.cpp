@@ -10,11 +10,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
-#include <numeric>
 
+#include "kernels/core/bulk_vector.hpp"
+#include "kernels/core/counting_sort.hpp"
 #include "kernels/core/dispatch.hpp"
-#include "kernels/core/parallel.hpp"
 #include "kernels/measures/checks.hpp"
 #include "kernels/measures/discrepancy_item.hpp"
 #include "skerry/measures.hpp"
@@ -77,11 +76,12 @@ void sort_by_falling_a(std::span<const Item> in, int bits, std::span<Item> out,
   const auto bucket = [&](const Item& item) {
     return static_cast<std::size_t>(((std::int64_t{1} << bits) - item.a) >> (bits - bucket_bits));
   };
-  std::vector<std::size_t> starts((std::size_t{1} << bucket_bits) + 2);
-  for (const Item& item : in) ++starts[bucket(item)];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const Item& item : in) out[--starts[bucket(item)]] = item;
-  parallel_ranges(starts.size() - 1, 2048, execution, [&](std::size_t begin, std::size_t end) {
+  std::vector<std::uint32_t> starts;
+  counting_sort(
+      in.size(), (std::size_t{1} << bucket_bits) + 1, starts, execution,
+      [&](std::size_t n) { return bucket(in[n]); },
+      [&](std::size_t n, std::size_t at) { out[at] = in[n]; });
+  parallel_ranges(starts.size() - 1, 1024, execution, [&](std::size_t begin, std::size_t end) {
     for (std::size_t n = begin; n < end; ++n) {
       std::ranges::sort(out.subspan(starts[n], starts[n + 1] - starts[n]), std::greater(),
                         &Item::a);
@@ -110,22 +110,24 @@ void merge_runs(const Item* earlier, const Item* middle, const Item* end, Item* 
 }  // namespace
 
 double l2_star(std::span<const Point> points, const Box& box, const Execution& execution) {
-  require_measurable(points, box);
-  if (points.empty()) return std::numeric_limits<double>::quiet_NaN();
+  require_measurable(points, box, execution);
+  if (points.empty()) return kUndefined;
   if (execution.target.is_reference()) return reference::l2_star(points, box);
 
   const std::size_t count = points.size();
   const int bits = std::min(52, 63 - static_cast<int>(std::bit_width(count)));
   const auto scale = static_cast<double>(std::int64_t{1} << bits);
-  std::vector<Item> items(count);
-  std::vector<Item> spare(count);
-  for (std::size_t n = 0; n < count; ++n) {
-    const Point far = reference::from_far_corner(points[n], box);
-    const auto rounded = [&](double share) {
-      return (static_cast<std::int64_t>(share * 2 * scale) + 1) / 2;
-    };
-    items[n] = {rounded(far.x), rounded(far.y), 0};
-  }
+  BulkVector<Item> items(count);
+  BulkVector<Item> spare(count);
+  const auto rounded = [&](double share) {
+    return (static_cast<std::int64_t>(share * 2 * scale) + 1) / 2;
+  };
+  parallel_ranges(count, kItemsPerTask, execution, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t n = begin; n < end; ++n) {
+      const Point far = reference::from_far_corner(points[n], box);
+      items[n] = {rounded(far.x), rounded(far.y), 0};
+    }
+  });
   sort_by_falling_a(items, bits, spare, execution);
   parallel_ranges(count, kItemsPerTask, execution, [&](std::size_t begin, std::size_t end) {
     for (std::size_t n = begin; n < end; n += kFirstRun) {

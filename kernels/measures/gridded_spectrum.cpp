@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <vector>
 
+#include "kernels/core/counting_sort.hpp"
 #include "kernels/core/dispatch.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
@@ -138,14 +138,12 @@ class Gridding {
       const auto wrapped = [&](double share) { return share < 1 ? share * side : 0; };
       return Point{wrapped((p.x - box.x0) / box.width()), wrapped((p.y - box.y0) / box.height())};
     };
-    std::vector<std::size_t> starts(side_ + 2);
-    for (const Point p : points) ++starts[static_cast<std::uint32_t>(in_cells(p).y) + 2];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Point> by_row(points.size());
-    for (const Point p : points) {
-      const Point at = in_cells(p);
-      by_row[starts[static_cast<std::uint32_t>(at.y) + 1]++] = at;
-    }
+    std::vector<std::uint32_t> starts;
+    BulkVector<Point> by_row(points.size());
+    counting_sort(
+        points.size(), side_, starts, execution_,
+        [&](std::size_t n) { return static_cast<std::uint32_t>(in_cells(points[n]).y); },
+        [&](std::size_t n, std::size_t at) { by_row[at] = in_cells(points[n]); });
 
     // A task owns some rows. What its points add to other rows goes to a spare one.
     const std::size_t grain = std::max(4 * kWidth, side_ / thread_count(execution_));

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "kernels/core/dispatch.hpp"
 #include "kernels/core/parallel.hpp"
@@ -67,8 +66,8 @@ SiteList list_sites(std::span<const Point> points, const Domain& domain, double 
 
 double largest_gap(std::span<const Point> points, const Domain& domain,
                    const Execution& execution) {
-  require_measurable(points, domain.box);
-  if (points.empty()) return std::numeric_limits<double>::quiet_NaN();
+  require_measurable(points, domain.box, execution);
+  if (points.empty()) return kUndefined;
   if (execution.target.is_reference()) return reference::largest_gap(points, domain);
 
   const double bound = bound_on_gaps(points, domain.box);

@@ -73,7 +73,7 @@ struct Metric {
 /// ancestors, nearest on top. Leaves are taken in order, so the path changes little between them.
 class Walk {
  public:
-  explicit Walk(const PointTree& tree) : tree_(tree), path_{&tree.root()} {}
+  explicit Walk(const PointTree& tree) : path_{&tree.root()} {}
 
   void move_to(const PointTree::Node& leaf) {
     while (leaf.begin < path_.back()->begin || leaf.end > path_.back()->end) {
@@ -81,8 +81,8 @@ class Walk {
       siblings_.pop_back();
     }
     while (!path_.back()->is_leaf()) {
-      const PointTree::Node* low = &tree_.node(path_.back()->low_child);
-      const PointTree::Node* high = &tree_.node(path_.back()->high_child);
+      const PointTree::Node* low = path_.back()->low_child;
+      const PointTree::Node* high = path_.back()->high_child;
       if (leaf.begin >= low->end) std::swap(low, high);
       path_.push_back(low);
       siblings_.push_back(high);
@@ -97,8 +97,8 @@ class Walk {
       for (const PointTree::Node* node = siblings_[level];;) {
         if (enter(*node)) {
           if (!node->is_leaf()) {
-            const PointTree::Node* near = &tree_.node(node->low_child);
-            const PointTree::Node* far = &tree_.node(node->high_child);
+            const PointTree::Node* near = node->low_child;
+            const PointTree::Node* far = node->high_child;
             if (gap(own.bounds, far->bounds) < gap(own.bounds, near->bounds)) std::swap(near, far);
             waiting_.push_back(far);
             node = near;
@@ -118,7 +118,6 @@ class Walk {
     return std::max(std::max(a.x0 - b.x1, b.x0 - a.x1), std::max(a.y0 - b.y1, b.y0 - a.y1));
   }
 
-  const PointTree& tree_;
   std::vector<const PointTree::Node*> path_, siblings_, waiting_;
 };
 
@@ -136,11 +135,10 @@ struct Group {
 
 /// Calls visit(group, x, y, walk) for all the points of `leaves`.
 template <class Visit>
-HWY_INLINE void for_each_group(const PointTree& tree, std::span<const std::uint32_t> leaves,
-                               Visit visit) {
+HWY_INLINE void for_each_group(const PointTree& tree, PointTree::Leaves leaves, Visit visit) {
   Walk walk(tree);
-  for (const std::uint32_t number : leaves) {
-    const PointTree::Node& leaf = tree.node(number);
+  for (const PointTree::Node* next : leaves) {
+    const PointTree::Node& leaf = *next;
     walk.move_to(leaf);
     for (std::size_t first = leaf.begin; first < leaf.end; first += hn::Lanes(f64)) {
       visit(Group{leaf, first, std::min(hn::Lanes(f64), leaf.end - first)},
@@ -152,12 +150,12 @@ HWY_INLINE void for_each_group(const PointTree& tree, std::span<const std::uint3
 /// All of a leaf's points walk the tree together, since a step of the walk costs more than a vector
 /// of distances. Their best distances wait in memory.
 template <bool kTorus>
-void find_nearest(const PointTree& tree, Metric<kTorus> metric,
-                  std::span<const std::uint32_t> leaves, double* nearest_squared) {
+void find_nearest(const PointTree& tree, Metric<kTorus> metric, PointTree::Leaves leaves,
+                  double* nearest_squared) {
   Walk walk(tree);
   Padded<double, PointTree::kLeafPoints> best;
-  for (const std::uint32_t number : leaves) {
-    const PointTree::Node& leaf = tree.node(number);
+  for (const PointTree::Node* next : leaves) {
+    const PointTree::Node& leaf = *next;
     const std::size_t count = leaf.end - leaf.begin;
     const double* xs = tree.x() + leaf.begin;
     const double* ys = tree.y() + leaf.begin;
@@ -208,8 +206,8 @@ void find_nearest(const PointTree& tree, Metric<kTorus> metric,
 
 /// Counts each pair from its later point only.
 template <bool kTorus>
-std::uint64_t count_pairs(const PointTree& tree, Metric<kTorus> metric,
-                          std::span<const std::uint32_t> leaves, double squared_limit) {
+std::uint64_t count_pairs(const PointTree& tree, Metric<kTorus> metric, PointTree::Leaves leaves,
+                          double squared_limit) {
   std::uint64_t pairs = 0;
   for_each_group(tree, leaves, [&](const Group& group, F64 x, F64 y, Walk& walk) HWY_ATTR {
     const F64 limit = hn::IfThenElseZero(hn::FirstN(f64, group.count), hn::Set(f64, squared_limit));
@@ -242,8 +240,8 @@ std::uint64_t count_pairs(const PointTree& tree, Metric<kTorus> metric,
 /// that falls in one bin for every lane is counted whole.
 template <bool kTorus>
 std::vector<std::uint64_t> count_by_distance(const PointTree& tree, Metric<kTorus> metric,
-                                             std::span<const std::uint32_t> leaves,
-                                             double bins_per_length, std::size_t bins) {
+                                             PointTree::Leaves leaves, double bins_per_length,
+                                             std::size_t bins) {
   const std::size_t width = hn::Lanes(f64);
   std::vector<std::uint64_t> by_lane((bins + 1) * width);
   const auto bin_of = [&](F64 squared, auto counted) HWY_ATTR {
@@ -284,22 +282,22 @@ std::vector<std::uint64_t> count_by_distance(const PointTree& tree, Metric<kToru
 }
 
 inline std::vector<std::uint64_t> histogram_of_leaves(const PointTree& tree, Point period,
-                                                      std::span<const std::uint32_t> leaves,
+                                                      PointTree::Leaves leaves,
                                                       double bins_per_length, std::size_t bins) {
   return std::isinf(period.x)
              ? count_by_distance(tree, Metric<false>{period}, leaves, bins_per_length, bins)
              : count_by_distance(tree, Metric<true>{period}, leaves, bins_per_length, bins);
 }
 
-inline void nearest_in_leaves(const PointTree& tree, Point period,
-                              std::span<const std::uint32_t> leaves, double* nearest_squared) {
+inline void nearest_in_leaves(const PointTree& tree, Point period, PointTree::Leaves leaves,
+                              double* nearest_squared) {
   if (std::isinf(period.x))
     return find_nearest(tree, Metric<false>{period}, leaves, nearest_squared);
   find_nearest(tree, Metric<true>{period}, leaves, nearest_squared);
 }
 
-inline std::uint64_t pairs_in_leaves(const PointTree& tree, Point period,
-                                     std::span<const std::uint32_t> leaves, double squared_limit) {
+inline std::uint64_t pairs_in_leaves(const PointTree& tree, Point period, PointTree::Leaves leaves,
+                                     double squared_limit) {
   return std::isinf(period.x) ? count_pairs(tree, Metric<false>{period}, leaves, squared_limit)
                               : count_pairs(tree, Metric<true>{period}, leaves, squared_limit);
 }

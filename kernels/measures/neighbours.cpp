@@ -27,11 +27,14 @@ HWY_EXPORT(histogram_of_leaves);
 
 constexpr std::size_t kLeavesPerTask = 128;
 
-std::vector<double> nearest_squared(std::span<const Point> points, const Domain& domain,
-                                    const Execution& execution) {
-  if (execution.target.is_reference()) return reference::nearest_squared(points, domain);
-  const PointTree tree(points);
-  std::vector<double> nearest(points.size());
+BulkVector<double> nearest_squared(std::span<const Point> points, const Domain& domain,
+                                   const Execution& execution) {
+  if (execution.target.is_reference()) {
+    const std::vector<double> nearest = reference::nearest_squared(points, domain);
+    return {nearest.begin(), nearest.end()};
+  }
+  const PointTree tree(points, execution);
+  BulkVector<double> nearest(points.size());
   parallel_ranges(tree.leaves().size(), kLeavesPerTask, execution,
                   [&](std::size_t begin, std::size_t end) {
                     SKERRY_KERNEL(execution.target, nearest_in_leaves)
@@ -44,8 +47,7 @@ std::vector<double> nearest_squared(std::span<const Point> points, const Domain&
 }  // namespace
 
 Spacing spacing(std::span<const Point> points, const Domain& domain, const Execution& execution) {
-  require_measurable(points, domain.box);
-  constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+  require_measurable(points, domain.box, execution);
   if (points.size() < 2)
     return {kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
   double least = std::numeric_limits<double>::infinity();
@@ -70,13 +72,13 @@ Spacing spacing(std::span<const Point> points, const Domain& domain, const Execu
 std::uint64_t close_pairs(std::span<const Point> points, double radius, const Domain& domain,
                           const Execution& execution) {
   require_positive("radius", radius);
-  require_measurable(points, domain.box);
+  require_measurable(points, domain.box, execution);
   if (points.size() < 2) return 0;
   // Equal points are close at any radius, even one whose square is lost.
   const double limit = std::max((radius * kCloseShare) * (radius * kCloseShare),
                                 std::numeric_limits<double>::denorm_min());
   if (execution.target.is_reference()) return reference::pairs_within(points, limit, domain);
-  const PointTree tree(points);
+  const PointTree tree(points, execution);
   std::atomic<std::uint64_t> pairs = 0;
   parallel_ranges(
       tree.leaves().size(), kLeavesPerTask, execution, [&](std::size_t begin, std::size_t end) {
@@ -92,10 +94,10 @@ std::vector<std::uint64_t> pair_histogram(std::span<const Point> points, double 
   require_positive("max_distance", max_distance);
   require_within("bins", bins, 1, kMaxBins);
   require_positive("bins / max_distance", bins / max_distance);
-  require_measurable(points, domain.box);
+  require_measurable(points, domain.box, execution);
   if (points.empty() || execution.target.is_reference())
     return reference::pair_histogram(points, bins / max_distance, bins, domain);
-  const PointTree tree(points);
+  const PointTree tree(points, execution);
   std::vector<std::uint64_t> counts(static_cast<std::size_t>(bins));
   std::mutex mutex;
   parallel_ranges(

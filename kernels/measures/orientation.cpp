@@ -1,5 +1,8 @@
 // Delaunay neighbours come from Boost's Voronoi diagram, which takes n log n whatever the points'
 // shape. It wants whole numbers, so it is given the points on a fine grid.
+//
+// Neighbours are at most two of the largest gap apart. So a large set is cut into tiles, each with
+// that margin, whose diagrams fit the cache and can be made by several threads.
 
 #include "reference/orientation.hpp"
 
@@ -9,9 +12,11 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/core/bulk_vector.hpp"
+#include "kernels/core/counting_sort.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
-#include "reference/measures.hpp"
+#include "reference/cells.hpp"
 
 namespace skerry {
 namespace {
@@ -29,20 +34,6 @@ struct WideNumbers : boost::polygon::detail::voronoi_ctype_traits<std::int32_t> 
 };
 
 constexpr double kBytesPerSite = 700;
-
-/// Adds the copies that can be a neighbour on the torus: those within two gaps of the box.
-void add_images(std::vector<Point>& sites, const Domain& domain, const Execution& execution) {
-  const double margin = 2.001 * largest_gap(sites, domain, execution);
-  const Box& box = domain.box;
-  const Box near{box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin};
-  const std::size_t count = sites.size();
-  for (const Point shift : reference::image_shifts(domain)) {
-    for (std::size_t n = 0; n < count && shift != Point{0, 0}; ++n) {
-      if (const Point image{sites[n].x + shift.x, sites[n].y + shift.y}; near.contains(image))
-        sites.push_back(image);
-    }
-  }
-}
 
 /// Maps the sites' bounds onto the grid. The scale is a power of two, so a lattice stays one.
 class Grid {
@@ -71,16 +62,8 @@ double along_bisector(const Diagram::vertex_type* vertex, Point a, Point b, doub
          (left.x * left.x + left.y * left.y);
 }
 
-}  // namespace
-
-OrientationOrder orientation_order(std::span<const Point> points, const Domain& domain,
-                                   const Execution& execution) {
-  require_measurable(points, domain.box);
-  if (points.empty() || execution.target.is_reference())
-    return reference::orientation_order(points, domain);
-  std::vector<Point> sites = reference::distinct_points(points, domain);
-  const std::size_t own = sites.size();
-  if (domain.torus) add_images(sites, domain, execution);
+/// The order of the first `own` sites.
+reference::OrderSums order_of(std::span<const Point> sites, std::size_t own, const Domain& domain) {
   require_memory("the Voronoi diagram", kBytesPerSite * static_cast<double>(sites.size()));
 
   const Grid grid(sites);
@@ -110,6 +93,99 @@ OrientationOrder orientation_order(std::span<const Point> points, const Domain& 
     } while (edge != cell.incident_edge());
     sums.add(neighbours);
   }
+  return sums;
+}
+
+/// The points, sorted into tiles. The tiles do not depend on the threads, so nor do the last bits.
+class Tiles {
+ public:
+  Tiles(std::span<const Point> points, const Domain& domain, const Execution& execution)
+      : domain_(domain), sorted_(points.size()) {
+    const Box& box = domain.box;
+    const auto count = static_cast<double>(points.size());
+    const bool is_large = count >= 4 * kPointsPerTile;
+    margin_ = domain.torus || is_large ? 2.001 * largest_gap(points, domain, execution) : 0;
+    if (is_large) {
+      const double side = std::max(std::sqrt(box.area() * kPointsPerTile / count), 4 * margin_);
+      const auto cuts = [&](double length) {
+        return static_cast<std::int64_t>(std::clamp(length / side, 1.0, count / kPointsPerTile));
+      };
+      tiles_ = {cuts(box.width()), cuts(box.height())};
+    }
+    counting_sort(
+        points.size(), size(), starts_, execution,
+        [&](std::size_t n) { return tile_of(reference::on_near_edges(points[n], domain)); },
+        [&](std::size_t n, std::size_t at) {
+          sorted_[at] = reference::on_near_edges(points[n], domain);
+        });
+  }
+
+  [[nodiscard]] std::size_t size() const {
+    return static_cast<std::size_t>(tiles_.columns * tiles_.rows);
+  }
+
+  [[nodiscard]] reference::OrderSums order(std::size_t tile) const {
+    const Cell own{static_cast<std::int64_t>(tile) % tiles_.columns,
+                   static_cast<std::int64_t>(tile) / tiles_.columns};
+    std::vector<Point> sites = reference::distinct_points(points_of(own), domain_);
+    const std::size_t count = sites.size();
+    if (count == 0) return {};
+    const Box bounds = bounding_box(sites);
+    const Box near{bounds.x0 - margin_, bounds.y0 - margin_, bounds.x1 + margin_,
+                   bounds.y1 + margin_};
+    for (const Cell other :
+         {Cell{-1, 0}, {1, 0}, {0, -1}, {-1, -1}, {1, -1}, {0, 1}, {-1, 1}, {1, 1}}) {
+      const Cell copy{own.i + other.i, own.j + other.j};
+      const Cell source = reference::wrap(tiles_, 0, copy);
+      if (source != copy && !domain_.torus) continue;
+      const Point shift{
+          source.i == copy.i ? 0 : static_cast<double>(other.i) * domain_.box.width(),
+          source.j == copy.j ? 0 : static_cast<double>(other.j) * domain_.box.height()};
+      for (const Point p : points_of(source)) {
+        if (const Point image{p.x + shift.x, p.y + shift.y}; near.encloses(image))
+          sites.push_back(image);
+      }
+    }
+    return order_of(sites, count, domain_);
+  }
+
+ private:
+  static constexpr double kPointsPerTile = 4096;
+
+  [[nodiscard]] std::size_t tile_of(Point p) const {
+    const auto strip = [](double share, std::int64_t count) {
+      return std::min(static_cast<std::int64_t>(share * static_cast<double>(count)), count - 1);
+    };
+    const Box& box = domain_.box;
+    return static_cast<std::size_t>(strip((p.y - box.y0) / box.height(), tiles_.rows) *
+                                        tiles_.columns +
+                                    strip((p.x - box.x0) / box.width(), tiles_.columns));
+  }
+
+  [[nodiscard]] std::span<const Point> points_of(Cell tile) const {
+    const auto n = static_cast<std::size_t>(tile.j * tiles_.columns + tile.i);
+    return std::span(sorted_).subspan(starts_[n], starts_[n + 1] - starts_[n]);
+  }
+
+  Domain domain_;
+  double margin_;
+  Period tiles_{1, 1};
+  BulkVector<Point> sorted_;
+  std::vector<std::uint32_t> starts_;
+};
+
+}  // namespace
+
+OrientationOrder orientation_order(std::span<const Point> points, const Domain& domain,
+                                   const Execution& execution) {
+  require_measurable(points, domain.box, execution);
+  if (points.empty() || execution.target.is_reference())
+    return reference::orientation_order(points, domain);
+  const Tiles tiles(points, domain, execution);
+  std::vector<reference::OrderSums> parts(tiles.size());
+  parallel_for(parts.size(), execution, [&](std::size_t tile) { parts[tile] = tiles.order(tile); });
+  reference::OrderSums sums;
+  for (const reference::OrderSums& part : parts) sums.add(part);
   return sums.result();
 }
 

@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
+#include "kernels/core/bulk_vector.hpp"
+#include "skerry/execution.hpp"
 #include "skerry/geometry.hpp"
 
 namespace skerry {
@@ -22,19 +25,23 @@ class PointTree {
     /// The node's points, in sorted order.
     std::uint32_t begin;
     std::uint32_t end;
-    /// Both are 0 in a leaf.
-    std::uint32_t low_child;
-    std::uint32_t high_child;
+    /// Both are null in a leaf.
+    const Node* low_child;
+    const Node* high_child;
 
-    [[nodiscard]] bool is_leaf() const { return low_child == high_child; }
+    [[nodiscard]] bool is_leaf() const { return low_child == nullptr; }
   };
 
   /// `points` are finite, not empty, and fewer than 2^32.
-  explicit PointTree(std::span<const Point> points);
+  PointTree(std::span<const Point> points, const Execution& execution);
+  PointTree(const PointTree&) = delete;
+  PointTree& operator=(const PointTree&) = delete;
 
-  [[nodiscard]] const Node& root() const { return nodes_.back(); }
-  [[nodiscard]] const Node& node(std::size_t number) const { return nodes_[number]; }
-  [[nodiscard]] std::span<const std::uint32_t> leaves() const { return leaves_; }
+  using Leaves = std::span<const Node* const>;
+
+  [[nodiscard]] const Node& root() const { return *root_; }
+  /// In sorted order.
+  [[nodiscard]] Leaves leaves() const { return leaves_; }
 
   /// In sorted order, padded by a vector.
   [[nodiscard]] const double* x() const { return x_.data(); }
@@ -45,11 +52,12 @@ class PointTree {
  private:
   class Builder;
 
-  std::vector<double> x_, y_;
-  std::vector<std::uint32_t> index_;
-  /// Children come before their parents.
-  std::vector<Node> nodes_;
-  std::vector<std::uint32_t> leaves_;
+  BulkVector<double> x_, y_;
+  BulkVector<std::uint32_t> index_;
+  /// Each builder has its own. A deque never moves what it holds.
+  std::vector<std::deque<Node>> nodes_;
+  const Node* root_;
+  std::vector<const Node*> leaves_;
 };
 
 }  // namespace skerry

@@ -112,7 +112,7 @@ bool is_faster_on_a_grid(std::size_t points, int max_frequency) {
 Spectrum spectrum(std::span<const Point> points, int max_frequency, const Box& box,
                   const Execution& execution) {
   require_within("max_frequency", max_frequency, 0, kMaxFrequency);
-  require_measurable(points, box);
+  require_measurable(points, box, execution);
   Spectrum result{max_frequency};
   require_memory("the spectrum",
                  static_cast<double>(2 * sizeof(double) * result.side() * result.side()));

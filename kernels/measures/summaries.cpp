@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
@@ -11,11 +10,6 @@
 #include "skerry/measures.hpp"
 
 namespace skerry {
-namespace {
-
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
-
-}  // namespace
 
 double packing(std::span<const Point> points, double radius, const Box& box) {
   require_positive("radius", radius);

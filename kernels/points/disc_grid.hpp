@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include "kernels/core/counting_sort.hpp"
 #include "reference/regions.hpp"
 
 namespace skerry {
@@ -20,11 +19,11 @@ class DiscGrid {
     // With cells over two radii wide, only the nearest 2x2 can hold a disc in reach.
     per_side_ = 1 / (2.1 * discs[0].radius);
     columns_ = index(box.width(), 1) + 2;
-    starts_.assign(columns_ * (index(box.height(), 1) + 2) + 2, 0);
-    for (const Disc& disc : discs) ++starts_[cell_of(disc.centre, 1) + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     discs_.resize(discs.size());
-    for (const Disc& disc : discs) discs_[starts_[cell_of(disc.centre, 1) + 1]++] = disc;
+    counting_sort(
+        discs.size(), columns_ * (index(box.height(), 1) + 2), starts_, {},
+        [&](std::size_t n) { return cell_of(discs[n].centre, 1); },
+        [&](std::size_t n, std::size_t at) { discs_[at] = discs[n]; });
   }
 
   [[nodiscard]] bool overlaps(const Disc& own) const {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 
+#include "kernels/core/counting_sort.hpp"
 #include "kernels/core/dispatch.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
@@ -67,18 +67,17 @@ class PixelSummer {
       return static_cast<std::size_t>(site.y / LloydBuckets::kLength * b.columns +
                                       site.x / LloydBuckets::kLength);
     };
-    b.starts.assign(static_cast<std::size_t>(b.columns * b.rows) + 1, 0);
-    for (const reference::LloydSite& site : sites) ++b.starts[bucket_of(site)];
-    std::partial_sum(b.starts.begin(), b.starts.end(), b.starts.begin());
     b.x.resize(sites.size() + kMaxLanes);
     b.y.resize(sites.size() + kMaxLanes);
     b.index.resize(sites.size());
-    for (const reference::LloydSite& site : sites) {
-      const std::size_t at = --b.starts[bucket_of(site)];
-      b.x[at] = site.x;
-      b.y[at] = site.y;
-      b.index[at] = site.index;
-    }
+    counting_sort(
+        sites.size(), static_cast<std::size_t>(b.columns * b.rows), b.starts, execution_,
+        [&](std::size_t n) { return bucket_of(sites[n]); },
+        [&](std::size_t n, std::size_t at) {
+          b.x[at] = sites[n].x;
+          b.y[at] = sites[n].y;
+          b.index[at] = sites[n].index;
+        });
   }
 
   Execution execution_;
