@@ -20,8 +20,7 @@ void add_kernel_cases() {
         add(target, 1);
         if (workload.size != cases::Size::small) add(target, kAllCores);
       }
-      if (kernel.family != "measures")
-        add_fill_floor(path, workload.make);
+      if (kernel.family != "measures") add_fill_floor(path, workload.make);
     }
   }
 }

@@ -178,7 +178,8 @@ Job hashes(const Window& window) {
     hash_grid(seed, window, kFirstUserSalt, call.as<std::uint32_t>(count_of(window)), window.width,
               call.execution);
   };
-  return job_of(count_of(window), sizeof(std::uint32_t), [](std::uint32_t seed) { return Seed(seed); }, run);
+  return job_of(
+      count_of(window), sizeof(std::uint32_t), [](std::uint32_t seed) { return Seed(seed); }, run);
 }
 
 /// `packing` is the method's density * radius^2, so that the box holds about as many as are wanted.
@@ -209,8 +210,9 @@ Job measure(Measure figure, const Window& window) {
   constexpr std::size_t kApart = 100;
   return {"", sizeof(double),
           [=, pool = random_points(count + kApart * kTurns, {})](const Call& call) -> Output {
-            call.as<double>(1)[0] = figure(
-                std::span(*pool).subspan(kApart * (call.variation % kTurns), count), call.execution);
+            call.as<double>(1)[0] =
+                figure(std::span(*pool).subspan(kApart * (call.variation % kTurns), count),
+                       call.execution);
             return {sizeof(double), count};
           }};
 }

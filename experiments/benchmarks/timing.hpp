@@ -12,7 +12,8 @@ namespace skerry::benchmarks {
 void add_benchmark(const std::string& name, const std::function<cases::Job()>& make,
                    const Execution& execution);
 
-/// Registers one that writes as many bytes as the job does, and nothing else: the floor under its time.
+/// Registers one that writes as many bytes as the job does, and nothing else: the floor under its
+/// time.
 void add_fill_floor(const std::string& workload, const std::function<cases::Job()>& make);
 
 /// Every feature at every size, in the family "sizes".

@@ -32,6 +32,7 @@ std::vector<Job> darts_trials(Random& random) {
     trials.add(static_cast<double>(count) / 4, 4, {.throws = 1});
   }
   trials.add(40, 30);
+  for (const bool torus : {false, true}) trials.add(70, 60, {.throws = 25, .torus = torus});
   trials.add(3, 3, {.throws = 20'000});
   trials.add_tori();
   return trials.done();

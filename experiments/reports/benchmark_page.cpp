@@ -112,8 +112,10 @@ std::vector<Way> ways_of(const Times& times, const std::string& peer) {
   }
   ways.push_back({peer, "any", "peer:" + peer});
   ways.push_back({"fill floor", "any", "fill"});
-  for (const std::string interface : {"C", "Python"}) ways.push_back({interface, "any", "via:" + interface});
-  for (const std::string format : {"npy", "csv", "png"}) ways.push_back({"program, to " + format, "any", "via:" + format});
+  for (const std::string interface : {"C", "Python"})
+    ways.push_back({interface, "any", "via:" + interface});
+  for (const std::string format : {"npy", "csv", "png"})
+    ways.push_back({"program, to " + format, "any", "via:" + format});
   return ways;
 }
 
@@ -134,7 +136,9 @@ io::Table sizes_table(const Times& times) {
     std::string name = feature;
     for (const Way& way : ways_of(times, peer)) {
       if (std::ranges::none_of(times.sizes(), [&](const std::string& workload) {
-            return workload.starts_with(prefix) && times.has(workload, way.target, way.who); })) continue;
+            return workload.starts_with(prefix) && times.has(workload, way.target, way.who);
+          }))
+        continue;
       std::vector<std::string>& row = table.rows.emplace_back();
       row = {std::exchange(name, ""), way.label};
       for (const std::string& items : std::span(table.header).subspan(2))
@@ -189,15 +193,20 @@ std::string page_text(const Times& times) {
       page +=
           fmt::format("\n## Goals on {}\n\n{}", io::markdown_text(target), io::to_markdown(goals));
   }
-  if (!times.workloads().empty()) page += fmt::format(
-             "\n## Every case on {}\n\nEach ratio is how many times as fast Skerry is. The fill "
-             "floor is `memset` of the same output.\n\n"
-             "![Speed against the reference, the peer and the fill floor](benchmarks.png)\n\n{}\n"
-             "## Every target\n\n{}",
-             io::markdown_text(best), io::to_markdown(overview_table(times)),
-             io::to_markdown(targets_table(times)));
+  if (!times.workloads().empty())
+    page += fmt::format(
+        "\n## Every case on {}\n\nEach ratio is how many times as fast Skerry is. The fill "
+        "floor is `memset` of the same output.\n\n"
+        "![Speed against the reference, the peer and the fill floor](benchmarks.png)\n\n{}\n"
+        "## Every target\n\n{}",
+        io::markdown_text(best), io::to_markdown(overview_table(times)),
+        io::to_markdown(targets_table(times)));
   if (!times.sizes().empty()) {
-    page += "\n## Every size and interface\n\nColumns are the items in one call, so the first is the time of a call. No kernel was tuned on these\njobs. The program's times include its start and its files.\n\n" + io::to_markdown(sizes_table(times));
+    page +=
+        "\n## Every size and interface\n\nColumns are the items in one call, so the first is the "
+        "time of a call. No kernel was tuned on these\njobs. The program's times include its start "
+        "and its files.\n\n" +
+        io::to_markdown(sizes_table(times));
   }
   return page;
 }

@@ -24,7 +24,8 @@ class Times {
   /// Best first.
   [[nodiscard]] const std::vector<std::string>& targets() const { return targets_; }
 
-  [[nodiscard]] bool has(const std::string& workload, const std::string& target, const std::string& who) const {
+  [[nodiscard]] bool has(const std::string& workload, const std::string& target,
+                         const std::string& who) const {
     return best_.contains(workload) && best_.at(workload).contains({target, who});
   }
 

@@ -26,6 +26,7 @@ HWY_EXPORT(solve_maximal_tile);
 constexpr PieceLimits kPieces{1 << 22, 1 << 20};
 constexpr PieceLimits kReferencePieces{1 << 15, 1 << 12};
 constexpr std::size_t kTileSide = 256;
+constexpr std::size_t kLeastTileSide = 48;
 /// Enough for nearly every tile. Only speed depends on it.
 constexpr std::int64_t kFirstHalo = 13;
 
@@ -38,7 +39,12 @@ struct PieceWorkspace {
 void solve_piece(const Request& request, const MaximalTile& whole, std::int64_t first_halo) {
   const Window& piece = whole.core;
   const auto solve = SKERRY_KERNEL(request.execution.target, solve_maximal_tile);
-  parallel_tiles(piece, tile_side(piece.width, kTileSide, 1), tile_side(piece.height, kTileSide, 1),
+  const std::size_t width = tile_side(piece.width, kTileSide, 1);
+  // Enough rows of tiles for every thread to have as many, unless their halos would outweigh them.
+  const std::size_t threads = thread_count(request.execution);
+  const std::size_t rows = round_up(divide_up(piece.height, kTileSide),
+                                    threads / std::gcd(threads, divide_up(piece.width, width)));
+  parallel_tiles(piece, width, std::max(kLeastTileSide, divide_up(piece.height, rows)),
                  request.execution, [&](const Window& core, std::size_t column, std::size_t row) {
                    const std::size_t at = row * whole.stride + column;
                    const MaximalTile tile{whole.seed,        whole.grid,       core,

@@ -30,8 +30,11 @@ int usual_rounds(int candidates) {
   return 6 + static_cast<int>(std::bit_width(static_cast<unsigned>(candidates - 1))) / 2;
 }
 
+/// On a narrower torus a candidate meets its own copies, of which neither wins.
 bool suits_planes(const reference::PriorityRules& rules) {
-  return rules.candidates == 1 && !rules.grid.period;
+  const std::optional<Period>& period = rules.grid.period;
+  return rules.candidates == 1 &&
+         (!period || std::min(period->columns, period->rows) > reference::kConflictReach);
 }
 
 /// Later rounds cannot change a tile that is fully decided. So many rounds need no wider a halo

@@ -5,9 +5,7 @@
 // compares each leader with the candidates round it, or each candidate with the joiners round it,
 // and so is linear.
 //
-// It also serves a torus, whose places are scaled to its narrower cells. That and the rounded
-// distance between cells make each axis of a difference off by less than 3, so the margin is wider.
-// Ties there go to the reference, which ranks by the cells of the first tile.
+// On a torus, ties go to the reference, which ranks by the cells of the first tile.
 
 #if defined(SKERRY_POINTS_PRIORITY_LEADERS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SKERRY_POINTS_PRIORITY_LEADERS_INL_H
@@ -18,7 +16,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <limits>
 
 #include "kernels/points/candidates-inl.h"
@@ -44,9 +41,9 @@ class LeadersTile {
         per_cell_(tile.rules.candidates),
         columns_(work.columns.get(cells_.width + kMaxLanes)) {
     for (std::size_t n = 0; n < shifts_x_.size(); ++n) {
-      const double units = (static_cast<double>(n) - kReach) * kPlaceUnit;
-      shifts_x_[n] = static_cast<std::int32_t>(std::lround(units * tile.rules.grid.scale.x));
-      shifts_y_[n] = static_cast<std::int32_t>(std::lround(units * tile.rules.grid.scale.y));
+      const std::int64_t cells = static_cast<std::int64_t>(n) - kReach;
+      shifts_x_[n] = scaled_corner(cells, tile.rules.grid.scale.x);
+      shifts_y_[n] = scaled_corner(cells, tile.rules.grid.scale.y);
     }
     const auto stride = static_cast<std::size_t>(stride_);
     const std::size_t cells = (cells_.height + 2 * kReach) * stride;
@@ -83,8 +80,8 @@ class LeadersTile {
   /// The place of a decided candidate, or of no joiner: 4 cells off, and so out of everyone's
   /// reach.
   static constexpr std::int32_t kAbsent = make_pair16(-4 * kPlaceUnit, 0);
-  static constexpr std::int32_t kConflicts = kSurelyConflicts - (kTorus ? 3 * kConflictMargin : 0);
-  static constexpr std::int32_t kClear = kSurelyClear + (kTorus ? 3 * kConflictMargin : 0);
+  static constexpr std::int32_t kConflicts = kSurelyConflicts<kTorus>;
+  static constexpr std::int32_t kClear = kSurelyClear<kTorus>;
   static constexpr std::int32_t kFar = std::numeric_limits<std::int32_t>::max();
 
   [[nodiscard]] std::ptrdiff_t cell_at(std::ptrdiff_t row, std::ptrdiff_t column) const {
@@ -115,11 +112,8 @@ class LeadersTile {
 
   template <class Use>
   static HWY_INLINE void for_each_forward(Use use) {
-#pragma GCC unroll 10
-    for (const auto [di, dj] : kForward) use(di, dj);
-    if constexpr (kTorus) {
-      for (const auto [di, dj] : kForwardCorners) use(di, dj);
-    }
+#pragma GCC unroll 12
+    for (std::size_t n = 0; n < kDirections<kTorus>; ++n) use(kForward[n].di, kForward[n].dj);
   }
 
   static HWY_INLINE MaskI32 is_in_margin(I32 squared) {
@@ -127,31 +121,17 @@ class LeadersTile {
                       hn::Lt(squared, hn::Set(i32, kClear)));
   }
 
-  [[nodiscard]] HWY_INLINE I32 place_of(U32 cell, int k) const {
-    const I32 place = candidate_place(cell, k);
-    if constexpr (!kTorus) return place;
-    // A cell is 2^14 in the second factor, and 2^15 in the first.
-    const auto scale = hn::BitCast(i16, hn::Set(i32, shift(kReach, kReach)));
-    return hn::BitCast(i32, hn::MulHigh(hn::BitCast(i16, hn::ShiftLeft<2>(place)), scale));
-  }
-
   void hash_candidates() const {
     const reference::PriorityRules& rules = tile_.rules;
-    const Columns columns(rules.seed);
-    for (std::size_t n = 0; n < round_up(cells_.width, kMaxLanes); ++n) {
-      columns_[n] =
-          reference::low_word(rules.grid.wrap({cells_.i + static_cast<std::int64_t>(n), 0}).i);
-    }
-    for (std::size_t n = 0; n < cells_.width; n += lanes()) {
-      hn::Store(columns(hn::Load(u32, columns_ + n)), u32, columns_ + n);
-    }
+    hash_columns(rules, cells_, columns_);
     for (std::ptrdiff_t row = 0; row < static_cast<std::ptrdiff_t>(cells_.height); ++row) {
       const U32 row_key = scaled(rules.grid.wrap({0, cells_.j + row}).j);
       for (std::size_t column = 0; column < cells_.width; column += lanes()) {
         const U32 cell = eat(hn::Load(u32, columns_ + column), row_key);
         const std::ptrdiff_t first = candidate_at(row, static_cast<std::ptrdiff_t>(column), 0);
         for (int k = 0; k < per_cell_; ++k) {
-          hn::Store(place_of(cell, k), i32, places_ + first + k * stride_);
+          hn::Store(candidate_place<kTorus>(cell, k, shift(kReach, kReach)), i32,
+                    places_ + first + k * stride_);
           hn::Store(candidate_rank(cell, k), i32, ranks_ + first + k * stride_);
         }
         if (rules.poisson) thin(salted(cell, scaled(reference::salts::kCandidateCount)), first);

@@ -5,6 +5,8 @@
 // rows, so the planes are built and read without leaving the vector registers. The rounds are then
 // bitwise logic, and both passes are the same question: which cells does a member of this set beat?
 // Asked of the undecided it finds who may not join; asked of the joiners, who drops out.
+//
+// On a torus, ties go to the reference, which ranks by the cells of the first tile.
 
 #if defined(SKERRY_POINTS_PRIORITY_PLANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SKERRY_POINTS_PRIORITY_PLANES_INL_H
@@ -25,8 +27,10 @@ struct PlanesWorkspace {
   Scratch<std::int32_t> candidates;
   Scratch<std::uint32_t> planes;
   Scratch<std::uint32_t> sets;
+  Scratch<std::uint32_t> keys;
 };
 
+template <bool kTorus>
 class PlanesTile {
  public:
   PlanesTile(const PriorityTile& tile, PlanesWorkspace& work)
@@ -36,11 +40,18 @@ class PlanesTile {
         bands_(divide_up(cells_.height, kBandRows)),
         places_(work.candidates.get(2 * kHashedRows * stride_) + kMaxLanes),
         ranks_(places_ + kHashedRows * stride_),
-        planes_(work.planes.get(bands_ * 2 * kForward.size() * stride_) + kMaxLanes),
+        planes_(work.planes.get(bands_ * 2 * kDirections<kTorus> * stride_) + kMaxLanes),
         undecided_(work.sets.filled((3 * (bands_ + 1) + 1) * stride_, 0) + kMaxLanes),
         joiners_(undecided_ + (bands_ + 1) * stride_),
         joined_(joiners_ + (bands_ + 1) * stride_),
-        carries_(joined_ + (bands_ + 1) * stride_) {}
+        carries_(joined_ + (bands_ + 1) * stride_),
+        columns_(work.keys.get(2 * stride_ + 2 * (cells_.height + kMaxLanes))),
+        column_corners_(columns_ + stride_),
+        rows_(column_corners_ + stride_),
+        row_corners_(rows_ + cells_.height + kMaxLanes) {
+    hash_columns(tile.rules, cells_, columns_);
+    if constexpr (kTorus) lay_torus();
+  }
 
   /// Fills the tile's part of the selection. True if nothing in its core is left undecided.
   bool decide() {
@@ -51,9 +62,26 @@ class PlanesTile {
 
  private:
   static constexpr std::size_t kHashedRows = kBandRows + reference::kConflictReach;
+  static constexpr std::uint32_t kMargin = kSurelyClear<kTorus> - kSurelyConflicts<kTorus>;
+
+  void lay_torus() {
+    const reference::DiskGrid& grid = tile_.rules.grid;
+    const auto corner = [](std::size_t cells, double scale) {
+      return scaled_corner(static_cast<std::int64_t>(cells), scale);
+    };
+    two_cells_ = make_pair16(corner(2, grid.scale.x), corner(2, grid.scale.y));
+    for (std::size_t n = 0; n < cells_.width; ++n)
+      column_corners_[n] = reference::low_word(corner(n, grid.scale.x) & 0xFFFF);
+    const std::size_t rows = cells_.height + reference::kConflictReach;
+    CellKeys(grid.period).y.fill(cells_.j, rows, 0, rows_);
+    for (std::size_t n = 0; n < rows; ++n) {
+      rows_[n] *= reference::kPrime3;
+      row_corners_[n] = reference::low_word(corner(n, grid.scale.y)) << 16;
+    }
+  }
 
   [[nodiscard]] std::uint32_t* loses_to(std::size_t band, std::size_t direction) const {
-    return planes_ + (band * kForward.size() + direction) * 2 * stride_;
+    return planes_ + (band * kDirections<kTorus> + direction) * 2 * stride_;
   }
   [[nodiscard]] std::uint32_t* beats(std::size_t band, std::size_t direction) const {
     return loses_to(band, direction) + stride_;
@@ -69,9 +97,10 @@ class PlanesTile {
       hn::Store(hn::IfThenElseZero(hn::FirstN(u32, cells_.width - column), live_rows), u32,
                 undecided_ + band * stride_ + column);
       compare_strip<false>(band, column, rows, 0);
-      for (std::size_t direction = 2; direction < kForward.size(); direction += 2) {
+      for (std::size_t direction = 2; direction < kDirections<false>; direction += 2) {
         compare_strip<true>(band, column, rows, direction);
       }
+      if constexpr (kTorus) compare_strip<false>(band, column, rows, kDirections<false>);
     }
   }
 
@@ -81,28 +110,40 @@ class PlanesTile {
     const std::size_t stride = stride_;
     std::int32_t* places = places_ + column;
     std::int32_t* ranks = ranks_ + column;
-    const U32 columns =
-        Columns(tile_.rules.seed).from(cells_.i + static_cast<std::int64_t>(column));
+    const U32 columns = hn::Load(u32, columns_ + column);
     U32 row_key = scaled(cells_.j + static_cast<std::int64_t>(band * kBandRows));
     I32 corner =
         hn::And(hn::ShiftLeft<kPlaceBits>(hn::Iota(i32, static_cast<std::int32_t>(column))),
                 hn::Set(i32, 0xFFFF));
 #pragma GCC unroll 2
     for (std::size_t row = 0; row < rows + reference::kConflictReach; ++row) {
+      if constexpr (kTorus) {
+        row_key = hn::Set(u32, rows_[band * kBandRows + row]);
+        corner = as_i32(hn::Or(hn::Load(u32, column_corners_ + column),
+                               hn::Set(u32, row_corners_[band * kBandRows + row])));
+      }
       const U32 cell = eat(columns, row_key);
-      hn::Store(hn::Or(candidate_place(cell, 0), corner), i32, places + row * stride);
+      const I32 place = candidate_place<kTorus>(cell, 0, two_cells_);
+      hn::Store(kTorus ? add_pairs(place, corner) : hn::Or(place, corner), i32,
+                places + row * stride);
       hn::Store(candidate_rank(cell, 0), i32, ranks + row * stride);
       row_key = hn::Add(row_key, scaled(1));
       corner = hn::Add(corner, hn::Set(i32, make_pair16(0, kPlaceUnit)));
     }
   }
 
-  /// Adds one row to the comparisons in one direction. `closest` keeps the least amount by which a
-  /// squared distance passed kSurelyConflicts.
+  /// By how much a pair's squared distance passes kSurelyConflicts. On a torus a tie gives 0.
+  static HWY_INLINE I32 excess_of(I32 place, I32 rank, I32 other_place, I32 other_rank) {
+    const I32 squared = squared_length(subtract_pairs(other_place, place));
+    const I32 excess = hn::Sub(squared, hn::Set(i32, kSurelyConflicts<kTorus>));
+    return kTorus ? hn::IfThenZeroElse(hn::Eq(rank, other_rank), excess) : excess;
+  }
+
+  /// Adds one row to the comparisons in one direction. `closest` keeps the least excess that is not
+  /// negative.
   static HWY_INLINE void compare_row(I32 place, I32 rank, I32 other_place, I32 other_rank, I32 bit,
                                      I32& conflicts, I32& higher, U32& closest) {
-    const I32 squared = squared_length(subtract_pairs(other_place, place));
-    const I32 excess = hn::Sub(squared, hn::Set(i32, kSurelyConflicts));
+    const I32 excess = excess_of(place, rank, other_place, other_rank);
     closest = hn::Min(closest, as_u32(excess));
     conflicts = hn::OrAnd(conflicts, hn::BroadcastSignBit(excess), bit);
     // A forward neighbour is the later of the two, so it wins a tie.
@@ -154,7 +195,7 @@ class PlanesTile {
                                U32 closest) const {
     hn::Store(as_u32(hn::AndNot(higher, conflicts)), u32, loses_to(band, direction) + column);
     hn::Store(as_u32(hn::And(higher, conflicts)), u32, beats(band, direction) + column);
-    const auto unsure = hn::Lt(closest, hn::Set(u32, kSurelyClear - kSurelyConflicts));
+    const auto unsure = hn::Lt(closest, hn::Set(u32, kMargin));
     if (HWY_UNLIKELY(!hn::AllFalse(u32, unsure))) settle_strip(band, column, rows, direction);
   }
 
@@ -165,10 +206,12 @@ class PlanesTile {
     const std::int32_t* places = places_ + column;
     U32 doubts = hn::Zero(u32);
     U32 bit = hn::Set(u32, 1);
-    for (std::size_t row = 0; row < rows; ++row, places += stride_) {
-      const I32 apart = subtract_pairs(hn::LoadU(i32, places + offset), hn::Load(i32, places));
-      const U32 excess = as_u32(hn::Sub(squared_length(apart), hn::Set(i32, kSurelyConflicts)));
-      const auto unsure = hn::Lt(excess, hn::Set(u32, kSurelyClear - kSurelyConflicts));
+    const std::int32_t* ranks = ranks_ + column;
+    for (std::size_t row = 0; row < rows; ++row, places += stride_, ranks += stride_) {
+      const U32 excess =
+          as_u32(excess_of(hn::Load(i32, places), hn::Load(i32, ranks),
+                           hn::LoadU(i32, places + offset), hn::LoadU(i32, ranks + offset)));
+      const auto unsure = hn::Lt(excess, hn::Set(u32, kMargin));
       doubts = hn::Or(doubts, hn::IfThenElseZero(unsure, bit));
       bit = hn::Add(bit, bit);
     }
@@ -186,12 +229,14 @@ class PlanesTile {
   void settle_pair(std::size_t band, std::size_t column, int row, std::size_t direction) const {
     const Cell cell{cells_.i + static_cast<std::int64_t>(column),
                     cells_.j + static_cast<std::int64_t>(band * kBandRows) + row};
-    const reference::Candidate own = reference::candidate(tile_.rules.seed, cell, 0);
+    const reference::DiskGrid& grid = tile_.rules.grid;
+    const reference::Candidate own = reference::candidate(tile_.rules.seed, cell, 0, grid);
     const reference::Candidate other = reference::candidate(
-        tile_.rules.seed, {cell.i + kForward[direction].di, cell.j + kForward[direction].dj}, 0);
-    if (!reference::conflict(own, other)) return;
-    (reference::outranks(own, other) ? beats(band, direction)
-                                     : loses_to(band, direction))[column] |= 1U << row;
+        tile_.rules.seed, {cell.i + kForward[direction].di, cell.j + kForward[direction].dj}, 0,
+        grid);
+    if (!reference::conflict(own, other, grid)) return;
+    (reference::outranks(own, other, grid) ? beats(band, direction)
+                                           : loses_to(band, direction))[column] |= 1U << row;
   }
 
   /// The 32 rows of a set that start `skip` rows into the band at `words`.
@@ -216,8 +261,8 @@ class PlanesTile {
         // Cells that beat one 1 or 2 rows on, still in their own rows.
         U32 one_on = hn::Zero(u32);
         U32 two_on = hn::Zero(u32);
-#pragma GCC unroll 10
-        for (std::size_t direction = 0; direction < kForward.size(); ++direction) {
+#pragma GCC unroll 12
+        for (std::size_t direction = 0; direction < kDirections<kTorus>; ++direction) {
           const auto [di, dj] = kForward[direction];
           const std::uint32_t* loses = planes + 2 * direction * stride + column;
           beaten = hn::OrAnd(beaten, hn::Load(u32, loses), load_rows(set + at + di, stride, dj));
@@ -290,10 +335,19 @@ class PlanesTile {
   std::uint32_t* joined_;
   /// What one band's last rows do to the next band's first.
   std::uint32_t* carries_;
+  /// Each column's hash.
+  std::uint32_t* columns_;
+  // Only for a torus: each row's scaled key, and the corners of cells as pairs.
+  std::uint32_t* column_corners_;
+  std::uint32_t* rows_;
+  std::uint32_t* row_corners_;
+  std::int32_t two_cells_ = 0;
 };
 
 inline bool decide_by_planes(const PriorityTile& tile) {
-  return PlanesTile(tile, thread_workspace<PlanesWorkspace>()).decide();
+  auto& work = thread_workspace<PlanesWorkspace>();
+  return tile.rules.grid.period ? PlanesTile<true>(tile, work).decide()
+                                : PlanesTile<false>(tile, work).decide();
 }
 
 }  // namespace skerry::HWY_NAMESPACE

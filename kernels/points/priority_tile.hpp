@@ -43,19 +43,35 @@ struct PriorityTile {
 inline constexpr int kPlaceBits = 13;
 inline constexpr std::int32_t kPlaceUnit = 1 << kPlaceBits;
 inline constexpr std::int32_t kConflictMargin = 4 * kPlaceUnit + 8;
-inline constexpr std::int32_t kSurelyConflicts = 2 * kPlaceUnit * kPlaceUnit - kConflictMargin;
-inline constexpr std::int32_t kSurelyClear = 2 * kPlaceUnit * kPlaceUnit + kConflictMargin;
+// On a torus, places are scaled to its narrower cells. That and the rounded distance between cells
+// make each axis off by less than 4, so the margin is wider.
+template <bool kTorus>
+inline constexpr std::int32_t kSurelyConflicts = 2 * kPlaceUnit* kPlaceUnit -
+                                                 (kTorus ? 4 : 1) * kConflictMargin;
+template <bool kTorus>
+inline constexpr std::int32_t kSurelyClear = 4 * kPlaceUnit* kPlaceUnit - kSurelyConflicts<kTorus>;
 
 struct Direction {
   int di;
   int dj;
 };
 
-/// The later half of the 20 cells that can hold a rival. The corners of the 5x5 are too far.
-/// After the first two they come in twos, the second a row below the first.
-inline constexpr std::array<Direction, 10> kForward = {
-    {{1, 0}, {-2, 1}, {2, 0}, {2, 1}, {-1, 1}, {-1, 2}, {0, 1}, {0, 2}, {1, 1}, {1, 2}}};
-/// On a torus, whose cells may be narrower, they are not.
-inline constexpr std::array<Direction, 2> kForwardCorners = {{{-2, 2}, {2, 2}}};
+/// The later half of the cells that can hold a rival. After the first two they come in twos, the
+/// second a row below the first. The last two are corners of the 5x5.
+inline constexpr std::array<Direction, 12> kForward = {{{1, 0},
+                                                        {-2, 1},
+                                                        {2, 0},
+                                                        {2, 1},
+                                                        {-1, 1},
+                                                        {-1, 2},
+                                                        {0, 1},
+                                                        {0, 2},
+                                                        {1, 1},
+                                                        {1, 2},
+                                                        {-2, 2},
+                                                        {2, 2}}};
+/// Corners are too far, except on a torus, whose cells may be narrower.
+template <bool kTorus>
+inline constexpr std::size_t kDirections = kTorus ? 12 : 10;
 
 }  // namespace skerry
