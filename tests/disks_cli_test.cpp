@@ -81,6 +81,18 @@ TEST_CASE("noise, kinds, tiles and ids reach the command line") {
                  "close_pairs\n0\n");
 }
 
+TEST_CASE("sets with radii read back from npy as they do from CSV") {
+  const Sandbox box;
+  for (const char* method : {"variable", "regions --cell 0.2"}) {
+    box.output(fmt::format("skerry points {0} -o p.csv; skerry points {0} -o p.npy", method));
+    REQUIRE(io::read_csv(box.path("p.csv")).rows.size() > 20);
+    for (const std::string reader : {"skerry measure -", "skerry noise --at -"}) {
+      CAPTURE(method, reader);
+      CHECK(box.output(reader + " < p.npy") == box.output(reader + " < p.csv"));
+    }
+  }
+}
+
 TEST_CASE("bad pictures and options are refused by name") {
   const Sandbox box;
   write_png<std::uint8_t>(box.path("grey.png"), PNG_FORMAT_GRAY, {0, 51, 255, 102});

@@ -120,6 +120,21 @@ TEST_CASE("binary point files read in every layout") {
   CHECK(io::parse_points(bytes_of({0.5F, -1.25F, 3.0F, 4.0F}), "f.RPS")[0] == exact);
 }
 
+TEST_CASE("an array may have a radius and a kind after x and y, and nothing else") {
+  const std::string three = io::npy_header("<f8", 2, 3);
+  const std::string four = io::npy_header("<f4", 1, 4);
+  CHECK(io::parse_points(three + bytes_of({0.5, -1.25, 7.0, 3.0, 4e-3, 8.0}), "f")[0] == kPoints);
+  CHECK(io::parse_points(
+            replaced(three, "False", "True ") + bytes_of({0.5, 3.0, -1.25, 4e-3, 7.0, 8.0}),
+            "f")[0] == kPoints);
+  CHECK(io::parse_points(four + bytes_of({0.5F, -1.25F, 7.0F, 0.0F}), "f")[0] ==
+        std::vector{kPoints[0]});
+  CHECK_REFUSED(io::parse_points(three + bytes_of({1.0, 2.0, 3.0, 4.0, 5.0, -6.0}), "f"),
+                "f: column 3 of row 2 is -6, which is not a radius");
+  CHECK_REFUSED(io::parse_points(four + bytes_of({1.0F, 2.0F, 3.0F, 0.5F}), "f"),
+                "f: column 4 of row 1 is 0.5, which is not a kind");
+}
+
 TEST_CASE("broken binary files are refused before their claims are believed") {
   const std::string pair = bytes_of({1.0, 2.0});
   const std::size_t before = bytes_allocated();
@@ -127,7 +142,11 @@ TEST_CASE("broken binary files are refused before their claims are believed") {
                 "but 16 bytes follow it");
   CHECK(bytes_allocated() - before < 100'000);
   CHECK_REFUSED(io::parse_points(io::npy_header("<f8", 2, 3) + pair, "f"),
-                "shape is (2, 3), not (n, 2)");
+                "says 2 points, but 16 bytes follow it");
+  CHECK_REFUSED(io::parse_points(io::npy_header("<f8", 2, 5) + pair, "f"),
+                "shape is (2, 5), not (n, 2)");
+  CHECK_REFUSED(io::parse_points(io::npy_header("<f8", 2, 1) + pair, "f"),
+                "shape is (2, 1), not (n, 2)");
   CHECK_REFUSED(io::parse_points(io::npy_header("<i8", 1, 2) + pair, "f"),
                 "not float32 or float64");
   CHECK_REFUSED(io::parse_points(io::npy_header("<f8", 1, 2).substr(0, 40), "f"), "cut short");

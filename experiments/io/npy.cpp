@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "experiments/io/text.hpp"
@@ -45,6 +46,36 @@ std::string_view take_header(std::string_view& bytes) {
   return header;
 }
 
+struct Shape {
+  /// As claimed, so not yet to be trusted as a size.
+  double rows;
+  std::size_t columns;
+};
+
+Shape shape_of(std::string_view header) {
+  const std::string_view shape = value_of(header, "shape", ")");
+  const std::vector<std::string> sizes = split(shape.substr(shape.starts_with('(') ? 1 : 0), ',');
+  const std::optional<double> rows = parse_number(trimmed(sizes[0]));
+  const std::string_view columns = sizes.size() == 2 ? trimmed(sizes[1]) : "";
+  if (!rows || (columns != "2" && columns != "3" && columns != "4")) {
+    throw Error(fmt::format("the array's shape is {:.40}), not (n, 2), (n, 3) or (n, 4)", shape));
+  }
+  return {*rows, static_cast<std::size_t>(columns[0] - '0')};
+}
+
+constexpr std::size_t kRadiusColumn = 2;
+
+/// The columns have no names, so their values are the only sign of an array of something else.
+void check_extra(double value, std::size_t row, std::size_t column) {
+  const bool is_radius = column == kRadiusColumn;
+  if (std::isfinite(value) && (is_radius ? value > 0 : value >= 0 && value == std::floor(value)))
+    return;
+  throw Error(
+      fmt::format("column {} of row {} is {}, which is not a {}; save only x and y, as an array of "
+                  "shape (n, 2)",
+                  column + 1, row + 1, value, is_radius ? "radius" : "kind"));
+}
+
 }  // namespace
 
 std::string npy_header(std::string_view type, std::size_t rows, std::size_t columns) {
@@ -63,28 +94,27 @@ std::vector<Point> parse_npy_points(std::string_view bytes) {
   if (std::ranges::find(kTypes, type) == kTypes.end()) {
     throw Error(fmt::format("the array's type is {:.40}, not float32 or float64", type));
   }
-  const std::string_view shape = value_of(header, "shape", ")");
-  const std::vector<std::string> sizes = split(shape.substr(shape.starts_with('(') ? 1 : 0), ',');
-  const std::optional<double> rows = parse_number(trimmed(sizes[0]));
-  if (sizes.size() != 2 || !rows || trimmed(sizes[1]) != "2") {
-    throw Error(fmt::format("the array's shape is {:.40}), not (n, 2)", shape));
-  }
-  const std::size_t point_bytes = type[3] == '4' ? 8 : 16;
-  const std::size_t count = bytes.size() / point_bytes;
-  if (*rows != static_cast<double>(count) || bytes.size() % point_bytes != 0) {
-    throw Error(
-        fmt::format("the .npy header says {} points, but {} bytes follow it", *rows, bytes.size()));
+  const bool is_single = type[3] == '4';
+  const bool big_endian = type[1] == '>';
+  const Shape shape = shape_of(header);
+  const std::size_t row_bytes = shape.columns * (is_single ? sizeof(float) : sizeof(double));
+  const std::size_t count = bytes.size() / row_bytes;
+  if (shape.rows != static_cast<double>(count) || bytes.size() % row_bytes != 0) {
+    throw Error(fmt::format("the .npy header says {} points, but {} bytes follow it", shape.rows,
+                            bytes.size()));
   }
 
   const bool by_column = value_of(header, "fortran_order", ",}") == "True";
-  const auto number = [&](std::size_t index) -> double {
-    return point_bytes == 8 ? read_at<float>(bytes, index, type[1] == '>')
-                            : read_at<double>(bytes, index, type[1] == '>');
+  const auto number = [&](std::size_t row, std::size_t column) -> double {
+    const std::size_t index = by_column ? column * count + row : row * shape.columns + column;
+    return is_single ? read_at<float>(bytes, index, big_endian)
+                     : read_at<double>(bytes, index, big_endian);
   };
   std::vector<Point> points(count);
-  for (std::size_t n = 0; n < count; ++n) {
-    points[n] =
-        by_column ? Point{number(n), number(count + n)} : Point{number(2 * n), number(2 * n + 1)};
+  for (std::size_t row = 0; row < count; ++row) {
+    points[row] = {number(row, 0), number(row, 1)};
+    for (std::size_t column = kRadiusColumn; column < shape.columns; ++column)
+      check_extra(number(row, column), row, column);
   }
   return points;
 }
