@@ -7,6 +7,7 @@
 #include <new>
 #include <string_view>
 
+#include "experiments/io/png_guard.hpp"
 #include "experiments/io/text.hpp"
 #include "kernels/core/limits.hpp"
 #include "skerry/error.hpp"
@@ -16,12 +17,9 @@ namespace {
 
 class Decoder {
  public:
-  Decoder(std::string_view bytes, std::string_view path) : path_(path), rest_(bytes) {
-    const auto on_error = [](png_structp png, png_const_charp message) {
-      *static_cast<std::string*>(png_get_error_ptr(png)) = message;
-      png_longjmp(png, 1);
-    };
-    png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, &complaint_, on_error,
+  Decoder(std::string_view bytes, std::string_view path)
+      : failure_(fmt::format("{}: cannot be read as a PNG", path)), rest_(bytes) {
+    png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, &complaint_, keep_png_complaint,
                                   [](png_structp, png_const_charp) {});
     info_ = png_create_info_struct(png_);
     if (info_ == nullptr) throw std::bad_alloc();
@@ -35,17 +33,13 @@ class Decoder {
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
 
-  /// libpng reports an error by a long jump, so `call` may hold nothing with a destructor.
   template <class Call>
   void guarded(Call call) {
-    if (setjmp(png_jmpbuf(png_)) != 0) {
-      throw Error(fmt::format("{}: cannot be read as a PNG: {}", path_, complaint_));
-    }
-    call(png_, info_);
+    guard_png(png_, info_, failure_, call);
   }
 
  private:
-  std::string_view path_;
+  std::string failure_;
   std::string_view rest_;
   std::string complaint_;
   png_structp png_ = nullptr;

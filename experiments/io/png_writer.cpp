@@ -4,32 +4,27 @@
 
 #include <new>
 
-#include "skerry/error.hpp"
+#include "experiments/io/png_guard.hpp"
 
 namespace skerry::io {
 
 PngWriter::Handles::~Handles() { png_destroy_write_struct(&png, &info); }
 
-/// libpng reports an error by a long jump, so `call` may hold nothing with a destructor.
 template <class Call>
 void PngWriter::guarded(Call call) {
-  if (setjmp(png_jmpbuf(handles_.png)) != 0) throw Error("cannot make the PNG: " + complaint_);
-  call(handles_.png, handles_.info);
+  guard_png(handles_.png, handles_.info, "cannot make the PNG", call);
   file_.write(bytes_);
   bytes_.clear();
 }
 
 PngWriter::PngWriter(OutputFile& file, std::size_t width, std::size_t height, PngPixels pixels)
     : file_(file) {
-  const auto on_error = [](png_structp png, png_const_charp message) {
-    *static_cast<std::string*>(png_get_error_ptr(png)) = message;
-    png_longjmp(png, 1);
-  };
   const auto on_bytes = [](png_structp png, png_bytep data, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(png))
         ->append(reinterpret_cast<const char*>(data), size);
   };
-  handles_.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &complaint_, on_error, nullptr);
+  handles_.png =
+      png_create_write_struct(PNG_LIBPNG_VER_STRING, &complaint_, keep_png_complaint, nullptr);
   handles_.info = png_create_info_struct(handles_.png);
   if (handles_.info == nullptr) throw std::bad_alloc();
   guarded([&](png_structp png, png_infop info) {

@@ -10,40 +10,13 @@
 #include <utility>
 
 #include "experiments/io/csv.hpp"
+#include "experiments/io/decimal_marks.hpp"
 #include "experiments/io/text.hpp"
+#include "experiments/io/text_layout.hpp"
 #include "skerry/error.hpp"
 
 namespace skerry::io {
 namespace {
-
-using Fields = std::span<const std::string>;
-
-/// The delimiter and the header are looked for in this many lines that are not comments.
-constexpr std::size_t kLinesToSniff = 100;
-
-std::size_t count_numbers(Fields fields) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      fields, [](const std::string& field) { return parse_either_decimal(field).has_value(); }));
-}
-
-std::size_t count_named(Fields fields, std::string_view name) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      fields, [&](const std::string& field) { return lowered(field) == name; }));
-}
-
-bool names_x_and_y(Fields fields) {
-  return count_named(fields, "x") > 0 && count_named(fields, "y") > 0;
-}
-
-/// A row that starts with a spreadsheet's error, such as #N/A, is not one.
-bool is_comment(std::string_view line) {
-  line = trimmed(line);
-  const std::string_view word = line.substr(0, line.find_first_of(",;|\t "));
-  const bool is_error =
-      word == "#N/A" || (word.size() > 3 && (word.ends_with('!') || word == "#NAME?") &&
-                         std::ranges::none_of(word, [](char c) { return c >= 'a'; }));
-  return line.starts_with('#') && !is_error;
-}
 
 /// A number, or what a damaged or missing one looks like. No column is called that.
 bool looks_like_value(const std::string& field) {
@@ -72,101 +45,10 @@ bool has_label_of_total(Fields fields) {
                              [&](const char* label) { return count_named(fields, label) > 0; });
 }
 
-/// NumPy writes a header as a comment.
-std::string_view without_comment_mark(std::string_view line) {
-  if (!is_comment(line)) return line;
-  const std::string_view rest = trimmed(line).substr(1);
-  // "#,x,y" is a header whose first column is called "#".
-  return rest.starts_with(',') || rest.starts_with(';') || rest.starts_with('\t') ? line : rest;
-}
-
-struct Layout {
-  char delimiter = ',';
-  /// The line that names columns x and y; 0 if none does.
-  std::size_t header_line = 0;
-  bool header_is_comment = false;
-  std::size_t score = 0;
-};
-
-Layout try_delimiter(std::string_view text, char delimiter) {
-  Layout layout{delimiter};
-  for (std::size_t line = 1, seen = 0; !text.empty() && seen < kLinesToSniff; ++line) {
-    const std::string_view content = take_line(text);
-    RecordSplitter splitter(delimiter);
-    splitter.feed(without_comment_mark(content));
-    const Fields fields = splitter.fields();
-    const bool may_be_header = is_comment(content)
-                                   ? layout.score == 0
-                                   : layout.header_line == 0 || layout.header_is_comment;
-    if (may_be_header && names_x_and_y(fields)) {
-      layout.header_line = line;
-      layout.header_is_comment = is_comment(content);
-    }
-    if (is_comment(content) || fields.empty()) continue;
-    ++seen;
-    if (count_numbers(fields) >= 2) layout.score += 2;
-  }
-  if (layout.header_line != 0) layout.score += 1;
-  return layout;
-}
-
-/// Commas come last, because the others leave room for decimal commas.
-Layout sniff(std::string_view text) {
-  Layout best = try_delimiter(text, ';');
-  for (const char delimiter : {'\t', '|', ' ', ','}) {
-    if (const Layout layout = try_delimiter(text, delimiter); layout.score > best.score)
-      best = layout;
-  }
-  return best.score > 0 ? best : Layout{text.find(',') == std::string_view::npos ? ' ' : ','};
-}
-
-/// Tells a decimal comma from one that groups thousands, by all the numbers of a file.
-class DecimalMarks {
- public:
-  void see(const std::string& field, std::size_t line) {
-    const std::size_t comma = field.find(',');
-    if (comma == std::string::npos) {
-      has_points_ = has_points_ || field.find('.') != std::string::npos;
-    } else {
-      if (example_.empty()) {
-        example_ = field;
-        line_ = line;
-      }
-      const std::size_t first = field.find_first_not_of("+-");
-      const bool may_group =
-          field.size() - comma == 4 && comma > first && comma - first <= 3 && field[first] != '0';
-      commas_are_decimal_ = commas_are_decimal_ || !may_group;
-    }
-    if (has_points_ && !example_.empty()) {
-      throw Error(
-          fmt::format("decimal points are mixed with commas, as in '{}'; write numbers one way, "
-                      "without thousands separators",
-                      example_));
-    }
-  }
-
-  [[nodiscard]] bool has_points() const { return has_points_; }
-
-  /// Where semicolons split the fields, a comma is decimal by custom. Sets `line` if it throws.
-  void finish(char delimiter, std::size_t& line) const {
-    if (example_.empty() || commas_are_decimal_ || delimiter == ';') return;
-    line = line_;
-    throw Error(fmt::format(
-        "the comma in '{}' could be decimal or could group thousands; use a decimal point",
-        example_));
-  }
-
- private:
-  bool has_points_ = false;
-  bool commas_are_decimal_ = false;
-  std::string example_;
-  std::size_t line_ = 0;
-};
-
 class TextReader {
  public:
   TextReader(std::string_view text, const PointCheck& check)
-      : text_(text), check_(check), layout_(sniff(text)), splitter_(layout_.delimiter) {}
+      : text_(text), check_(check), layout_(sniff_layout(text)), splitter_(layout_.delimiter) {}
 
   /// Where the last error is.
   [[nodiscard]] std::size_t line() const { return line_; }
