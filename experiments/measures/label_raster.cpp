@@ -4,11 +4,12 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <functional>
-#include <limits>
 #include <map>
 #include <numeric>
 #include <set>
 #include <utility>
+
+#include "experiments/measures/statistics.hpp"
 
 namespace skerry::harness {
 namespace {
@@ -30,7 +31,7 @@ std::size_t piece_of(std::vector<Span>& spans, std::size_t n) {
 }  // namespace
 
 double log_slope(std::span<const double> x, std::span<const double> y) {
-  if (std::ranges::min(y) <= 0) return std::numeric_limits<double>::quiet_NaN();
+  if (std::ranges::min(y) <= 0) return kUndefined;
   Eigen::MatrixX2d design = Eigen::MatrixX2d::Ones(std::ssize(x), 2);
   design.col(0) = Eigen::Map<const Eigen::ArrayXd>(x.data(), std::ssize(x)).log();
   const Eigen::VectorXd logs = Eigen::Map<const Eigen::ArrayXd>(y.data(), std::ssize(y)).log();

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <limits>
 
 #include "experiments/io/point_reader.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/measures/sampler_settings.hpp"
+#include "experiments/measures/statistics.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
 #include "reference/lattices.hpp"
@@ -17,8 +17,6 @@
 
 namespace skerry::harness {
 namespace {
-
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 bool is_file(const Trial& trial) { return trial.generator == kFileGenerator; }
 const std::vector<Point>& points(Trial& trial) { return trial.shared(trial_points); }

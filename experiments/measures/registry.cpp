@@ -4,6 +4,8 @@
 #include <chrono>
 #include <limits>
 
+#include "experiments/measures/statistics.hpp"
+
 namespace skerry::harness {
 
 const Registry& registry() {
@@ -29,7 +31,7 @@ double nanoseconds_each(const std::function<std::size_t(std::uint32_t)>& work) {
     std::size_t items = 0;
     while (items += work(repeat++), Clock::now() - start < 5ms) continue;
     const std::chrono::duration<double, std::nano> taken = Clock::now() - start;
-    if (items == 0) return std::numeric_limits<double>::quiet_NaN();
+    if (items == 0) return kUndefined;
     best = std::min(best, taken.count() / static_cast<double>(items));
   }
   return best;

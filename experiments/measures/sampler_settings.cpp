@@ -28,9 +28,7 @@ std::vector<RegionKind> parse_kinds(const std::string& text) {
 class Steering {
  public:
   Steering(const Settings& settings, SamplerParams& params)
-      : settings_(settings),
-        params_(params),
-        radius_max_(Sampler("variable", params).params().radius_max.value_or(1)) {}
+      : settings_(settings), params_(params), unsteered_("variable", params) {}
 
   /// Gives the box of the pictures, if there are any.
   std::optional<Box> apply() {
@@ -45,8 +43,7 @@ class Steering {
       const Image image = read_image(*field);
       params_.field = image.field();
       if (!settings_.text("field-samples"))
-        params_.field_samples =
-            image.samples_for(Sampler("variable", params_).radius(), radius_max_);
+        params_.field_samples = image.samples_for(unsteered_.radius(), radius_max());
     }
     if (const auto mask = settings_.text("mask")) also_require(read_image(*mask).mask());
     if (const auto sea = settings_.number("sea-level")) also_require(noise_mask(noise(), *sea));
@@ -59,6 +56,8 @@ class Steering {
   }
 
  private:
+  [[nodiscard]] double radius_max() const { return unsteered_.params().radius_max.value_or(1); }
+
   void refuse_unless(bool applies, std::string_view name, std::string_view needed) const {
     if (!applies && settings_.text(name)) throw Error(fmt::format("{} needs {}", name, needed));
   }
@@ -67,7 +66,7 @@ class Steering {
     has_noise_ = true;
     const bool has_octaves = settings_.text("field-octaves").has_value();
     return noise_for_field(
-        params_.seed, radius_max_, settings_.number("field-cell"),
+        params_.seed, radius_max(), settings_.number("field-cell"),
         has_octaves ? std::optional(settings_.small_integer("field-octaves", 0)) : std::nullopt);
   }
 
@@ -93,7 +92,8 @@ class Steering {
 
   const Settings& settings_;
   SamplerParams& params_;
-  double radius_max_;
+  /// It fills in the radii that were not given.
+  Sampler unsteered_;
   std::optional<Box> box_;
   bool has_noise_ = false;
 };

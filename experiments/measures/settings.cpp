@@ -124,7 +124,6 @@ const Settings& default_settings() {
                                                                {"tries", sampler.tries},
                                                                {"steps", sampler.steps},
                                                                {"throws", sampler.throws},
-
                                                                {"cuts", kDefaultCuts},
                                                                {"depth", partition.depth},
                                                                {"cell", partition.cell},

@@ -3,14 +3,12 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <unsupported/Eigen/SpecialFunctions>
 #include <vector>
 
 namespace skerry::harness {
 
 Summary summarise(std::span<const double> samples) {
-  constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
   std::vector<double> defined(samples.begin(), samples.end());
   std::erase_if(defined, [](double sample) { return std::isnan(sample); });
   if (defined.empty()) return {kUndefined, kUndefined, kUndefined, 0};

@@ -2,9 +2,13 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 
 namespace skerry::harness {
+
+/// A figure that has no value. It is written as an empty cell.
+inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 /// NaN where there are too few samples.
 struct Summary {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "experiments/measures/statistics.hpp"
 #include "skerry/error.hpp"
@@ -14,15 +13,14 @@ namespace skerry::reports {
 namespace {
 
 using harness::Centre;
-
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+using harness::kUndefined;
 
 /// Times are compared as logarithms, where a ratio is a difference.
 Centre log_centre(const Series& series) {
   if (series.values.empty()) {
-    const double mean = series.mean.value_or(kUnknown);
+    const double mean = series.mean.value_or(kUndefined);
     return {std::log(mean),
-            series.deviation.value_or(kUnknown) / mean / std::sqrt(series.repetitions),
+            series.deviation.value_or(kUndefined) / mean / std::sqrt(series.repetitions),
             series.deviation ? series.repetitions - 1 : 0};
   }
   std::vector<double> logs = series.values;
@@ -52,7 +50,7 @@ Verdict judge(const Comparison& found, double threshold) {
 }
 
 double typical(const Series* series) {
-  return series == nullptr || series->failed ? kUnknown : std::exp(log_centre(*series).value);
+  return series == nullptr || series->failed ? kUndefined : std::exp(log_centre(*series).value);
 }
 
 bool has_numbers(const Series* series) { return series != nullptr && !series->failed; }
@@ -82,11 +80,11 @@ std::vector<Comparison> compare(const Samples& base, const Samples& changed,
   const auto add = [&](const std::string& name) {
     const Series* before = base.find(name);
     const Series* after = changed.find(name);
-    Comparison found{name,     typical(before), typical(after),  kUnknown,
-                     kUnknown, kUnknown,        Verdict::missing};
+    Comparison found{name,       typical(before), typical(after),  kUndefined,
+                     kUndefined, kUndefined,      Verdict::missing};
     if (has_numbers(before) && has_numbers(after)) {
       const Centre log = log_ratio(*before, *after, options.paired);
-      double reach = kUnknown;
+      double reach = kUndefined;
       if (base.unit == Unit::instructions) {
         reach = 0;
       } else if (log.freedom >= 1) {
