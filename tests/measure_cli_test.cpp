@@ -88,11 +88,22 @@ TEST_CASE("mean curves depend neither on the order of files nor on a set with no
   CHECK(std::abs(up.number(up.rows.size() - 1, "value") - 1) < 0.5);
 }
 
+TEST_CASE("a report changes no set's curves, whether or not the sets are of one size") {
+  const Sandbox box;
+  box.output(
+      "for n in 40 50 60; do skerry points halton --density $n | tail -n +2; echo '#'; done > "
+      "p.dat");
+  const std::string alone = box.output("skerry measure p.dat -o m.csv --curves -");
+  CHECK_CONTAINS(alone, "\np.dat,2,pair_correlation,");
+  box.output("skerry measure p.dat --report r");
+  CHECK(box.read("r/curves.csv") == alone);
+}
+
 TEST_CASE("a bad path for the curves leaves the table as it was") {
   const Sandbox box;
   box.write("p.csv", "0.5,0.25\n");
   box.write("kept.csv", "old");
-  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy"}) {
+  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy", "c.PNG"}) {
     CHECK(box.output("skerry measure p.csv -o kept.csv --curves " + path +
                      " 2> why || echo $?; cat kept.csv") == "2\nold");
   }

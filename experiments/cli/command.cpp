@@ -25,14 +25,19 @@ Execution Arguments::execution() const {
 }
 
 std::string Arguments::format(const std::vector<std::string>& allowed) const {
-  const std::string extension = std::filesystem::path(output()).extension();
+  const bool has_extension = std::filesystem::path(output()).has_extension();
   const std::optional<std::string> given = settings.text("format");
   std::string format =
-      io::lowered(given.value_or(extension.empty() ? allowed[0] : extension.substr(1)));
+      io::lowered(given.value_or(has_extension ? extension_of(output()) : allowed[0]));
   if (std::ranges::count(allowed, format) > 0) return format;
   throw Error(fmt::format("this output cannot be '{}'; {} one of {}", format,
                           given ? "give --format" : "give --format, or end the name in",
                           fmt::join(allowed, ", ")));
+}
+
+std::string extension_of(const std::string& path) {
+  const std::string dotted = std::filesystem::path(path).extension();
+  return dotted.empty() ? "" : io::lowered(dotted.substr(1));
 }
 
 std::vector<Option> with_common_options(std::vector<Option> own, std::string_view formats) {

@@ -46,8 +46,12 @@ struct Command {
   std::string summary;
   std::vector<Option> options;
   int (*run)(const Arguments&);
-  std::string footer{};
+  /// Makes the end of its help, only when that is asked for. May be null.
+  std::string (*footer)() = nullptr;
 };
+
+/// In lower case, without the dot.
+std::string extension_of(const std::string& path);
 
 /// `own`, and then --seed, --hash, --threads, --target, -o and --format.
 std::vector<Option> with_common_options(std::vector<Option> own, std::string_view formats);

@@ -56,7 +56,7 @@ int run(int argc, char** argv) {
   Arguments arguments;
   std::vector<std::string> names;
   for (const Command& command : commands) {
-    CLI::App& own = *app.add_subcommand(command.name, command.summary)->footer(command.footer);
+    CLI::App& own = *app.add_subcommand(command.name, command.summary);
     for (const Option& option : command.options) add_option(own, option, arguments);
     names.push_back(command.name);
   }
@@ -66,6 +66,9 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
+    for (const Command& command : commands) {
+      if (command.footer != nullptr) app.get_subcommand(command.name)->footer(command.footer());
+    }
     return app.exit(help);
   }
   for (const Command& command : commands) {

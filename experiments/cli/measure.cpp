@@ -2,7 +2,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <iterator>
 
 #include "experiments/cli/command.hpp"
 #include "experiments/io/output_file.hpp"
@@ -10,7 +11,7 @@
 #include "experiments/io/progress.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/measures/point_family.hpp"
-#include "experiments/measures/statistics.hpp"
+#include "experiments/reports/measure_tables.hpp"
 #include "experiments/reports/point_report.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/core/parallel.hpp"
@@ -47,19 +48,18 @@ std::vector<const Measure*> choose_measures(const std::string& list) {
   return chosen;
 }
 
+std::string list_measures() {
+  return fmt::format("Measures: {}\nBy default: {}", fmt::join(measure_names(), ", "),
+                     kDefaultMeasures);
+}
+
 void check_curves_path(const std::filesystem::path& path, const std::filesystem::path& table) {
   if (path == "-") return;
-  if (path.extension() == ".npy" || path.extension() == ".png" || path.extension() == ".raw")
+  if (std::ranges::count(std::array{"npy", "png", "raw"}, extension_of(path)) > 0)
     throw Error(fmt::format("curves are CSV, so '{}' is the wrong name for them", path.string()));
   if (!table.empty() && weakly_canonical(absolute(path)) == weakly_canonical(absolute(table)))
     throw Error(fmt::format("--curves and --out both name '{}'", path.string()));
 }
-
-struct Row {
-  std::string file;
-  std::size_t set;
-  std::vector<double> values;
-};
 
 class Job {
  public:
@@ -91,6 +91,8 @@ class Job {
     if (settings_.text("box") == "auto") fit_box();
     domain_ = {settings_.box(), settings_.flag("torus")};
     require_measurable({}, domain_.box);
+    measured_.distance = domain_.torus ? "torus" : "plane";
+    for (const Measure* measure : measures_) measured_.measures.push_back(measure->name);
   }
 
   void run() {
@@ -101,16 +103,18 @@ class Job {
     {
       io::Progress progress("measure", static_cast<double>(arguments_.list.size()));
       for (const std::string& path : arguments_.list) {
-        measure_file(path, read(path));
+        io::PointSets sets = read(path);
+        measure_sets(path, sets);
+        if (wants_curves_) add_curves(path, std::move(sets));
         progress.advance();
       }
     }
     if (mean_ && wants_curves_) {
-      methods_.push_back(curves_of(arguments_.list.size() > 1 ? "all files" : arguments_.list[0],
-                                   sets_to_average_));
+      methods_.emplace_back(arguments_.list.size() > 1 ? "all files" : arguments_.list[0],
+                            sets_to_average_, curve_options());
       add_curve_rows("", "", methods_[0]);
     }
-    const std::string table = io::to_csv(mean_ ? mean_table() : set_table());
+    const std::string table = io::to_csv(mean_ ? mean_table(measured_) : set_table(measured_));
     out.write(table);
     out.commit();
     const std::string curves = io::to_csv(curves_);
@@ -122,7 +126,7 @@ class Job {
     const std::filesystem::path folder = *report_;
     io::write_file(folder / "measures.csv", table);
     io::write_file(folder / "curves.csv", curves);
-    reports::write_point_report(methods_, figures_table(), folder);
+    reports::write_point_report(methods_, figures_table(measured_, methods_), folder);
   }
 
  private:
@@ -158,38 +162,39 @@ class Job {
     });
   }
 
-  void measure_file(const std::string& path, io::PointSets sets) {
-    if (wants_curves_) add_curves(path, sets);
+  /// Each set is lent to its trial and taken back, so that none is copied.
+  void measure_sets(const std::string& path, io::PointSets& sets) {
     // Many sets share the threads between them; one set has them all.
     const Execution each =
         sets.size() >= thread_count(execution_) ? Execution{1, execution_.target} : execution_;
-    const std::size_t first = rows_.size();
-    rows_.resize(first + sets.size());
+    const std::size_t first = measured_.sets.size();
+    measured_.sets.resize(first + sets.size());
     parallel_for(sets.size(), each.threads == 1 ? execution_ : Execution(), [&](std::size_t set) {
       harness::Trial trial(std::string(harness::kFileGenerator), settings_, 0, each);
       trial.measures_by_reference = true;
       trial.provide(harness::trial_points, std::move(sets[set]));
-      Row& row = rows_[first + set] = {path, set, {}};
+      reports::MeasuredSet& row = measured_.sets[first + set] = {path, set, {}};
       for (const Measure* measure : measures_) row.values.push_back(measure->compute(trial));
+      sets[set] = trial.release(harness::trial_points);
     });
   }
 
-  void add_curves(const std::string& path, const io::PointSets& sets) {
+  void add_curves(const std::string& path, io::PointSets sets) {
+    std::size_t number = 0;
+    const auto add_set = [&](const reports::MeanCurves& alone) {
+      add_curve_rows(path, std::to_string(number++), alone);
+    };
     if (mean_) {
-      sets_to_average_.insert(sets_to_average_.end(), sets.begin(), sets.end());
-      return;
-    }
-    if (report_) methods_.push_back(curves_of(path, sets));
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-      const bool is_whole_method = report_ && sets.size() == 1;
-      add_curve_rows(path, std::to_string(set),
-                     is_whole_method ? methods_.back() : curves_of(path, {&sets[set], 1}));
+      std::ranges::move(sets, std::back_inserter(sets_to_average_));
+    } else if (report_) {
+      methods_.emplace_back(path, sets, curve_options(), add_set);
+    } else {
+      for (const std::vector<Point>& points : sets) add_set({path, {&points, 1}, curve_options()});
     }
   }
 
-  [[nodiscard]] reports::MeanCurves curves_of(const std::string& name,
-                                              std::span<const std::vector<Point>> sets) const {
-    return {name, sets, domain_, max_frequency_, execution_};
+  [[nodiscard]] reports::CurveOptions curve_options() const {
+    return {domain_, max_frequency_, execution_};
   }
 
   void add_curve_rows(const std::string& file, const std::string& set,
@@ -199,61 +204,6 @@ class Job {
         curves_.rows.push_back(
             {file, set, std::string(curve.name), number_text(p.x), number_text(p.y)});
     }
-  }
-
-  [[nodiscard]] std::string distance() const { return domain_.torus ? "torus" : "plane"; }
-
-  [[nodiscard]] io::Table set_table() const {
-    io::Table table{{"file", "set", "distance"}};
-    for (const Measure* measure : measures_) table.header.push_back(measure->name);
-    for (const Row& row : rows_) {
-      std::vector<std::string>& cells =
-          table.rows.emplace_back(std::vector{row.file, std::to_string(row.set), distance()});
-      for (const double value : row.values) cells.push_back(number_text(value));
-    }
-    return table;
-  }
-
-  [[nodiscard]] static harness::Summary summary(std::span<const Row> rows, std::size_t measure) {
-    std::vector<double> values(rows.size());
-    std::ranges::transform(rows, values.begin(),
-                           [&](const Row& row) { return row.values[measure]; });
-    return harness::summarise(values);
-  }
-
-  [[nodiscard]] io::Table mean_table() const {
-    io::Table table{{"sets", "distance"}, {{std::to_string(rows_.size()), distance()}}};
-    for (std::size_t n = 0; n < measures_.size(); ++n) {
-      const harness::Summary found = summary(rows_, n);
-      table.header.insert(table.header.end(), {measures_[n]->name, measures_[n]->name + "_se"});
-      table.rows[0].insert(table.rows[0].end(),
-                           {number_text(found.mean), number_text(found.standard_error)});
-      if (found.count == 0 || found.count == rows_.size()) continue;
-      table.header.push_back(measures_[n]->name + "_sets");
-      table.rows[0].push_back(std::to_string(found.count));
-    }
-    return table;
-  }
-
-  [[nodiscard]] io::Table figures_table() const {
-    io::Table table{{"method", "sets", "distance"}};
-    for (const Measure* measure : measures_) table.header.push_back(measure->name);
-    std::span<const Row> rest = rows_;
-    for (const reports::MeanCurves& method : methods_) {
-      std::vector<std::string>& cells = table.rows.emplace_back(
-          std::vector{method.name(), std::to_string(method.sets()), distance()});
-      for (std::size_t n = 0; n < measures_.size(); ++n) {
-        const harness::Summary found = summary(rest.first(method.sets()), n);
-        const std::string mean = found.mean == std::floor(found.mean) || found.count == 0
-                                     ? number_text(found.mean)
-                                     : fmt::format("{:.5g}", found.mean);
-        cells.push_back(found.standard_error > 0
-                            ? fmt::format("{} ± {:.2g}", mean, found.standard_error)
-                            : mean);
-      }
-      rest = rest.subspan(method.sets());
-    }
-    return table;
   }
 
   const Arguments& arguments_;
@@ -269,7 +219,7 @@ class Job {
   std::vector<io::PointSets> already_read_;
 
   io::PointSets sets_to_average_;
-  std::vector<Row> rows_;
+  reports::Measurements measured_;
   std::vector<reports::MeanCurves> methods_;
   io::Table curves_{{"file", "set", "curve", "x", "value"}};
 };
@@ -299,8 +249,7 @@ Command measure_command() {
            {"out", "FILE", "where to write (default: standard output)"},
            {"format", "NAME", "csv"}},
           run,
-          fmt::format("Measures: {}\nBy default: {}", fmt::join(measure_names(), ", "),
-                      kDefaultMeasures)};
+          list_measures};
 }
 
 }  // namespace skerry::cli

@@ -15,9 +15,10 @@ namespace {
 
 /// An option of another method would be ignored, which is never what its user meant.
 void refuse_foreign_options(std::string_view chosen, const harness::Settings& settings) {
+  const std::vector<MethodInfo> methods = sampler_methods();
   for (const auto& entry : settings.entries()) {
     std::vector<std::string_view> owners;
-    for (const MethodInfo& method : sampler_methods()) {
+    for (const MethodInfo& method : methods) {
       if (std::ranges::count(harness::method_settings(method), entry.first) > 0)
         owners.push_back(method.name);
     }
@@ -37,8 +38,8 @@ struct Extras {
 
 class PointsWriter {
  public:
-  PointsWriter(const Sampler& sampler, const Box& box, const Execution& execution, Extras extras,
-               io::OutputFile& file)
+  PointsWriter(const Sampler& sampler, const Box& box, std::size_t max_points,
+               const Execution& execution, Extras extras, io::OutputFile& file)
       : sampler_(sampler),
         box_(box),
         execution_(execution),
@@ -47,8 +48,7 @@ class PointsWriter {
         progress_("points",
                   sampler.method().has_radii
                       ? box.height()
-                      : std::min(static_cast<double>(sampler.max_points(box)),
-                                 sampler.density() * box.area()),
+                      : std::min(static_cast<double>(max_points), sampler.density() * box.area()),
                   !file.is_terminal()) {}
 
   void write_csv() {
@@ -148,7 +148,8 @@ int run(const Arguments& arguments) {
   std::optional<Box> image_box;
   const Sampler sampler = harness::make_sampler(*method, settings, arguments.seed(), &image_box);
   const Box box = settings.box(image_box.value_or(Box()));
-  static_cast<void>(sampler.max_points(box));
+  // This also refuses a box that is too large, before any output.
+  const std::size_t max_points = sampler.max_points(box);
   const Execution execution = arguments.execution();
   const std::string format = arguments.format({"csv", "npy", "raw"});
   const Extras extras{sampler.method().has_radii, *method == "regions", settings.flag("ids")};
@@ -159,18 +160,22 @@ int run(const Arguments& arguments) {
   if (extras.id && format != "csv") throw Error("--ids needs CSV: a float64 cannot hold an id");
 
   io::OutputFile file(arguments.output());
-  PointsWriter writer(sampler, box, execution, extras, file);
+  PointsWriter writer(sampler, box, max_points, execution, extras, file);
   format == "csv" ? writer.write_csv() : format == "npy" ? writer.write_npy() : writer.write_raw();
   file.commit();
   return kSuccess;
 }
 
-}  // namespace
-
-Command points_command() {
+std::string list_methods() {
   std::string methods = "Methods:\n";
   for (const MethodInfo& method : sampler_methods())
     methods += fmt::format("  {:<11}{}\n", method.name, method.summary);
+  return methods;
+}
+
+}  // namespace
+
+Command points_command() {
   return {"points", "Write a point set",
           with_common_options(
               {{"METHOD", "NAME", "one of those below"},
@@ -200,7 +205,7 @@ Command points_command() {
                {"cell", "SIDE", "regions: of the partition (default 1)"},
                {"depth", "N", "regions: of the partition (default 8)"}},
               "csv, npy or raw"),
-          run, methods};
+          run, list_methods};
 }
 
 }  // namespace skerry::cli

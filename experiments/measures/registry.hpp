@@ -43,15 +43,21 @@ class Trial {
   /// Gives shared(make) its result.
   template <class T>
   void provide(T (*make)(Trial&), T result) {
-    results_[reinterpret_cast<std::uintptr_t>(make)] = std::move(result);
+    results_[key_of(make)] = std::move(result);
   }
 
   /// make(*this), computed once for all the measures that want it.
   template <class T>
   const T& shared(T (*make)(Trial&)) {
-    const auto key = reinterpret_cast<std::uintptr_t>(make);
+    const std::uintptr_t key = key_of(make);
     if (!results_.contains(key)) results_.emplace(key, make(*this));
     return *std::any_cast<T>(&results_[key]);
+  }
+
+  /// Takes back what provide() gave.
+  template <class T>
+  T release(T (*make)(Trial&)) {
+    return std::any_cast<T>(std::move(results_.extract(key_of(make)).mapped()));
   }
 
   /// Another seed of the same kind.
@@ -60,6 +66,11 @@ class Trial {
   }
 
  private:
+  template <class T>
+  static std::uintptr_t key_of(T (*make)(Trial&)) {
+    return reinterpret_cast<std::uintptr_t>(make);
+  }
+
   std::map<std::uintptr_t, std::any> results_;
 };
 

@@ -14,10 +14,6 @@
 namespace skerry::reports {
 namespace {
 
-constexpr int kCorrelationBins = 80;
-/// In units of sqrt(area / n).
-constexpr double kCorrelationReach = 4;
-
 std::string points_panel(const MeanCurves& method) {
   const std::vector<Point>& points = method.first_set();
   const Box view = drawn_part(method.box(), points.size());
@@ -75,41 +71,6 @@ std::string figures_panel(const io::Table& figures, std::size_t row) {
 }
 
 }  // namespace
-
-MeanCurves::MeanCurves(std::string name, std::span<const std::vector<Point>> sets,
-                       const Domain& domain, std::optional<int> max_frequency,
-                       const Execution& execution)
-    : name_(std::move(name)), box_(domain.box), sets_(sets.size()), first_set_(sets.front()) {
-  double total = 0;
-  for (const std::vector<Point>& points : sets) total += static_cast<double>(points.size());
-  const double count = std::max(total / static_cast<double>(sets_), 1.0);
-  const double shorter_side = std::min(box_.width(), box_.height());
-  const double spacing = std::sqrt(box_.area() / count);
-  spectrum_.max_frequency = max_frequency.value_or(
-      static_cast<int>(std::clamp(3 * std::sqrt(count * box_.area()) / shorter_side, 8.0, 256.0)));
-  const double max_distance = std::min(kCorrelationReach * spacing, shorter_side / 2);
-
-  const auto with_pairs = static_cast<double>(
-      std::ranges::count_if(sets, [](const auto& points) { return points.size() > 1; }));
-  for (const std::vector<Point>& points : sets) {
-    const Spectrum one = spectrum(points, spectrum_.max_frequency, box_, execution);
-    spectrum_.power.resize(one.power.size());
-    std::ranges::transform(one.power, spectrum_.power, spectrum_.power.begin(), std::plus());
-    if (points.size() < 2 && with_pairs > 0) continue;
-    const Curve correlation =
-        pair_correlation(points, max_distance, kCorrelationBins, domain, execution);
-    correlation_.resize(correlation.size());
-    for (std::size_t n = 0; n < correlation.size(); ++n)
-      correlation_[n] = {correlation[n].x, correlation_[n].y + correlation[n].y / with_pairs};
-  }
-  for (double& power : spectrum_.power) power /= static_cast<double>(sets_);
-}
-
-std::vector<NamedCurve> MeanCurves::curves() const {
-  return {{"radial_power", "frequency", radial_power(spectrum_, box_)},
-          {"anisotropy", "frequency, in dB", anisotropy(spectrum_, box_)},
-          {"pair_correlation", "distance", correlation_}};
-}
 
 void write_point_report(std::span<const MeanCurves> methods, const io::Table& figures,
                         const std::filesystem::path& folder) {
