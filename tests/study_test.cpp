@@ -62,6 +62,15 @@ TEST_CASE("axes are lists, ranges and log ranges") {
   CHECK(axis("box = [[0, 0, 1, 1], '0,0,2,2']", "box") == Texts{"0,0,1,1", "0,0,2,2"});
 }
 
+TEST_CASE("sections that share a line are all kept, in order") {
+  const studies::Study study = studies::parse_study(
+      "table = [{ title = 'a' }, { title = 'b' }]\n[[run]]\ngenerator = 'grid'\nmeasures = 'n'\n",
+      "s.toml");
+  REQUIRE(study.sections.size() == 2);
+  CHECK(std::get<studies::TableSection>(study.sections[0]).title == "a");
+  CHECK(std::get<studies::TableSection>(study.sections[1]).title == "b");
+}
+
 TEST_CASE("a mistake in a study file gives its line, and the nearest name") {
   const std::string run = "[[run]]\ngenerator = 'priority'\nmeasures = ['n']\n";
   for (const auto& entry : std::vector<std::pair<std::string, std::string>>{

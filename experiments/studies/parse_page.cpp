@@ -34,17 +34,18 @@ class PageParser {
       study_.values.push_back(value(Fields(*node, "a value")));
     study_.answer = text(root, "answer");
 
-    std::map<toml::source_index, decltype(study_.sections)::value_type> by_line;
+    // Inline tables can share a line, so the column counts too.
+    std::map<toml::source_position, decltype(study_.sections)::value_type> by_place;
     for (const toml::node* node : root.list("table"))
-      by_line[node->source().begin.line] = table(Fields(*node, "a table"));
-    if (by_line.empty()) by_line[0] = table(Fields(toml::table(), "a table"));
+      by_place[node->source().begin] = table(Fields(*node, "a table"));
+    if (by_place.empty()) by_place[{}] = table(Fields(toml::table(), "a table"));
     for (const toml::node* node : root.list("plot"))
-      by_line[node->source().begin.line] = plot(Fields(*node, "a plot"));
+      by_place[node->source().begin] = plot(Fields(*node, "a plot"));
     for (const toml::node* node : root.list("sheet"))
-      by_line[node->source().begin.line] = sheet(Fields(*node, "a sheet"));
+      by_place[node->source().begin] = sheet(Fields(*node, "a sheet"));
     for (const toml::node* node : root.list("strip"))
-      by_line[node->source().begin.line] = strip(Fields(*node, "a strip"));
-    for (auto& [line, section] : by_line) study_.sections.push_back(std::move(section));
+      by_place[node->source().begin] = strip(Fields(*node, "a strip"));
+    for (auto& [place, section] : by_place) study_.sections.push_back(std::move(section));
   }
 
  private:
@@ -245,18 +246,24 @@ class PageParser {
     return result;
   }
 
+  /// Fails unless `cases` are few, and each one's generator is `drawable`.
+  void require_pictures(const Fields& fields, const Cases& cases, const char* figure,
+                        const char* kinds, bool (*drawable)(const harness::Generator&)) const {
+    const auto generator = [&](std::size_t n) -> const harness::Generator& {
+      return study_.cases[n].generator();
+    };
+    if (cases.size() <= kMostPictures && std::ranges::all_of(cases, drawable, generator)) return;
+    fail_at(fields.near("where"),
+            fmt::format("a {} shows up to {} cases, all {}; narrow it with `where`", figure,
+                        kMostPictures, kinds));
+  }
+
   SheetSection sheet(const Fields& fields) {
     fields.allow({"name", "title", "text", "where"});
     SheetSection result{section(fields, "Pictures")};
     result.name = figure_name(fields, "sheet");
-    const auto is_points = [&](std::size_t n) {
-      return study_.cases[n].generator().family == "points";
-    };
-    if (result.cases.size() > kMostPictures || !std::ranges::all_of(result.cases, is_points)) {
-      fail_at(fields.near("where"),
-              fmt::format("a sheet shows up to {} cases, all point sets; narrow it with `where`",
-                          kMostPictures));
-    }
+    require_pictures(fields, result.cases, "sheet", "point sets",
+                     [](const harness::Generator& each) { return each.family == "points"; });
     return result;
   }
 
@@ -265,15 +272,8 @@ class PageParser {
     StripSection result{section(fields, "Pictures")};
     result.name = figure_name(fields, "strip");
     result.caption_keys = varying_keys(result.cases, "");
-    const auto has_picture = [&](std::size_t n) {
-      return study_.cases[n].generator().picture != nullptr;
-    };
-    if (result.cases.size() > kMostPictures || !std::ranges::all_of(result.cases, has_picture)) {
-      fail_at(
-          fields.near("where"),
-          fmt::format("a strip shows up to {} cases, all noise or coast; narrow it with `where`",
-                      kMostPictures));
-    }
+    require_pictures(fields, result.cases, "strip", "noise or coast",
+                     [](const harness::Generator& each) { return each.picture != nullptr; });
     return result;
   }
 

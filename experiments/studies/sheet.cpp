@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <optional>
 
 #include "experiments/measures/point_family.hpp"
 #include "experiments/reports/panels.hpp"
@@ -28,19 +29,26 @@ class Row {
       : study_(study),
         case_(shown),
         trial_(study.trial(shown, shown.seeds[0], execution)),
-        points_(harness::trial_points(trial_)),
-        box_(trial_.settings.box()),
-        view_(reports::drawn_part(box_, points_.size())),
-        radius_(harness::trial_radius(trial_).value_or(0)) {}
+        box_(trial_.settings.box()) {
+    if (trial_.generator == harness::kFileGenerator) {
+      const double radius = harness::trial_radius(trial_).value_or(0);
+      points_ = harness::trial_points(trial_);
+      for (const Point point : points_) discs_.push_back({point, radius, discs_.size()});
+    } else {
+      discs_ = sampler_.emplace(harness::trial_sampler(trial_)).discs(box_, execution);
+      std::ranges::transform(discs_, std::back_inserter(points_), &Disc::centre);
+    }
+    view_ = reports::drawn_part(box_, points_.size());
+  }
 
   std::string whole() {
     const std::string caption = fmt::format("{}: {} points", case_.key("label"), points_.size());
-    return discs(caption, discs_in(box_), std::vector<std::size_t>(points_.size()), "");
+    return discs(caption, discs_, std::vector<std::size_t>(points_.size()), "");
   }
 
   std::string chunks() {
-    if (is_file()) return "";
-    const Sampler sampler = harness::trial_sampler(trial_);
+    if (!sampler_) return "";
+    const Sampler& sampler = *sampler_;
     const int cuts = harness::trial_cuts(trial_);
     std::vector<Disc> points;
     std::vector<std::size_t> chunk_of;
@@ -48,7 +56,7 @@ class Row {
     const std::vector<Box> boxes = cut_into_chunks(box_, cuts);
     for (std::size_t n = 0; n < boxes.size(); ++n) {
       const Box& chunk = boxes[n];
-      std::ranges::copy(discs_in(chunk), std::back_inserter(points));
+      std::ranges::copy(sampler.discs(chunk, trial_.execution), std::back_inserter(points));
       chunk_of.resize(points.size(), n);
       edges += fmt::format("{0} {1}\n{2} {1}\n{2} {3}\n\n", chunk.x0, chunk.y1, chunk.x1, chunk.y0);
     }
@@ -59,10 +67,9 @@ class Row {
   }
 
   std::string order() {
-    const bool by_round =
-        !is_file() &&
-        std::ranges::count(harness::trial_sampler(trial_).method().options, "rounds") > 0;
-    const std::vector<double> shades = by_round ? joining_rounds() : std::vector<double>();
+    const bool by_round = sampler_ && std::ranges::count(sampler_->method().options, "rounds") > 0;
+    const std::vector<double> shades =
+        by_round ? joining_rounds(sampler_->params()) : std::vector<double>();
     std::string rows;
     for (std::size_t n = 0; n < points_.size(); ++n) {
       if (view_.contains(points_[n])) {
@@ -83,15 +90,16 @@ class Row {
 
   std::string mean_spectrum() {
     // By the nominal count, so that methods of one density share a scale.
-    const double count = is_file() ? static_cast<double>(points_.size())
-                                   : harness::trial_sampler(trial_).density() * box_.area();
+    const double count =
+        sampler_ ? sampler_->density() * box_.area() : static_cast<double>(points_.size());
     const auto reach = static_cast<int>(std::clamp(3 * std::sqrt(count), 8.0, 96.0));
     const std::size_t seeds = std::min(kSpectrumSeeds, case_.seeds.size());
     Spectrum mean{reach};
     mean.power.resize(mean.side() * mean.side());
     for (std::size_t n = 0; n < seeds; ++n) {
       Trial trial = study_.trial(case_, case_.seeds[n], trial_.execution);
-      const Spectrum one = spectrum(harness::trial_points(trial), reach, box_, trial.measuring());
+      const Spectrum one = spectrum(n == 0 ? points_ : trial.shared(harness::trial_points), reach,
+                                    box_, trial.measuring());
       for (std::size_t k = 0; k < one.power.size(); ++k)
         mean.power[k] += one.power[k] / static_cast<double>(seeds);
     }
@@ -99,15 +107,6 @@ class Row {
   }
 
  private:
-  [[nodiscard]] bool is_file() const { return trial_.generator == harness::kFileGenerator; }
-
-  std::vector<Disc> discs_in(const Box& box) {
-    if (!is_file()) return harness::trial_sampler(trial_).discs(box, trial_.execution);
-    std::vector<Disc> all;
-    for (const Point point : points_) all.push_back({point, radius_, all.size()});
-    return all;
-  }
-
   /// x0 and y0 are the view's corner.
   [[nodiscard]] std::string frame(std::string_view text) const {
     return reports::frame_panel(text, view_) +
@@ -146,8 +145,7 @@ class Row {
   }
 
   /// From 0. A point's round is the fewest rounds that give it.
-  std::vector<double> joining_rounds() {
-    SamplerParams params = harness::trial_sampler(trial_).params();
+  std::vector<double> joining_rounds(SamplerParams params) const {
     std::vector<double> rounds(points_.size());
     for (params.rounds = 1; params.rounds <= kMaxRounds; ++params.rounds) {
       const std::vector<Point> joined =
@@ -169,10 +167,13 @@ class Row {
   const Study& study_;
   const Case& case_;
   Trial trial_;
-  std::vector<Point> points_;
   Box box_;
+  /// None for a file.
+  std::optional<Sampler> sampler_;
+  /// The first seed's set, with and without its radii.
+  std::vector<Disc> discs_;
+  std::vector<Point> points_;
   Box view_;
-  double radius_;
 };
 
 }  // namespace

@@ -77,12 +77,11 @@ io::Table earlier_part(const io::Table& fresh, const io::Table& stored) {
   io::Table part;
   part.rows.resize(std::min(fresh.rows.size(), stored.rows.size()));
   for (const std::string& name : stored.header) {
-    const auto column =
-        static_cast<std::size_t>(std::ranges::find(fresh.header, name) - fresh.header.begin());
-    if (column == fresh.header.size()) continue;
+    const std::optional<std::size_t> column = fresh.find_column(name);
+    if (!column) continue;
     part.header.push_back(name);
     for (std::size_t row = 0; row < part.rows.size(); ++row)
-      part.rows[row].push_back(fresh.rows[row][column]);
+      part.rows[row].push_back(fresh.rows[row][*column]);
   }
   return part;
 }
@@ -113,10 +112,12 @@ Results write_tables(const Study& study, const Results& results,
                      const std::filesystem::path& folder, const Execution& execution) {
   io::write_file(path_of(study, folder, "raw.csv"), io::to_csv(results.raw));
   io::write_file(path_of(study, folder, "results.csv"), io::to_csv(results.summary));
-  if (!results.timings.rows.empty())
+  if (results.timings.rows.empty()) {
+    // An earlier version's times must not pass for this one's.
+    std::filesystem::remove(path_of(study, folder, "timings.csv"));
+  } else {
     io::write_file(path_of(study, folder, "timings.csv"), io::to_csv(results.timings));
-  // An earlier version's times must not pass for this one's.
-  if (results.timings.rows.empty()) std::filesystem::remove(path_of(study, folder, "timings.csv"));
+  }
   io::write_file(path_of(study, folder, "manifest.json"), manifest_text(study, execution));
   return read_tables(study, folder);
 }
