@@ -76,15 +76,15 @@ class Canvas {
     const Point far = inner_.point(inner_.width, inner_.height, step_);
     const Box box{near.x - kGreatestPlant, near.y - kGreatestPlant, far.x + kGreatestPlant,
                   far.y + kGreatestPlant};
+    const Symbols symbols = world_.symbols(box);
     // A sampler gives any two points in one order in every box, so overlaps agree between windows.
-    for (const Disc& cushion : world_.cushions(box)) paint_cushion(cushion);
-    const std::vector<Disc> trees = world_.trees(box);
-    for (const Disc& tree : trees) paint_shadow(tree.centre, crown(tree));
-    for (const Disc& tree : trees) {
+    for (const Disc& cushion : symbols.cushions) paint_cushion(cushion);
+    for (const Disc& tree : symbols.trees) paint_shadow(tree.centre, crown(tree));
+    for (const Disc& tree : symbols.trees) {
       paint_dome(tree.centre, crown(tree),
                  mix(kLeaves[0], kLeaves[1], world_.chance(tree.id, shade)));
     }
-    for (const Disc& town : world_.towns(box)) paint_town(town);
+    for (const Disc& town : symbols.towns) paint_town(town);
   }
 
   void write(std::uint8_t* out, std::size_t stride) const {

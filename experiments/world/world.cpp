@@ -123,23 +123,21 @@ Ground World::ground(const Window& window, double step) const {
   return ground;
 }
 
-std::vector<Disc> World::towns(const Box& box) const { return towns_.discs(box, execution_); }
-
-std::vector<Disc> World::trees(const Box& box) const {
+Symbols World::symbols(const Box& box) const {
   // A town clears the trees round it, even if it stands outside the box.
-  const std::vector<Disc> near = towns({box.x0 - 2 * kTownRadius, box.y0 - 2 * kTownRadius,
-                                        box.x1 + 2 * kTownRadius, box.y1 + 2 * kTownRadius});
-  std::vector<Disc> trees = trees_.discs(box, execution_);
-  std::erase_if(trees, [&](const Disc& tree) {
-    return std::ranges::any_of(near, [&](const Disc& town) {
+  const Box wider{box.x0 - 2 * kTownRadius, box.y0 - 2 * kTownRadius, box.x1 + 2 * kTownRadius,
+                  box.y1 + 2 * kTownRadius};
+  Symbols found{towns_.discs(wider, execution_), trees_.discs(box, execution_),
+                cushions_.discs(box, execution_)};
+  std::erase_if(found.trees, [&](const Disc& tree) {
+    return std::ranges::any_of(found.towns, [&](const Disc& town) {
       const double dx = tree.centre.x - town.centre.x;
       const double dy = tree.centre.y - town.centre.y;
       return dx * dx + dy * dy < kTownRadius * kTownRadius;
     });
   });
-  return trees;
+  std::erase_if(found.towns, [&](const Disc& town) { return !box.contains(town.centre); });
+  return found;
 }
-
-std::vector<Disc> World::cushions(const Box& box) const { return cushions_.discs(box, execution_); }
 
 }  // namespace skerry::world

@@ -21,6 +21,13 @@ struct Ground {
   std::vector<float> relief;
 };
 
+/// What stands in a box.
+struct Symbols {
+  std::vector<Disc> towns;
+  std::vector<Disc> trees;
+  std::vector<Disc> cushions;
+};
+
 /// Relief above this has cushion plants instead of trees and towns, and above the next has snow.
 inline constexpr float kTreeLine = 0.13F;
 inline constexpr float kSnowLine = 0.5F;
@@ -36,10 +43,7 @@ class World {
   World& operator=(const World&) = delete;
 
   [[nodiscard]] Ground ground(const Window& window, double step) const;
-
-  [[nodiscard]] std::vector<Disc> towns(const Box& box) const;
-  [[nodiscard]] std::vector<Disc> trees(const Box& box) const;
-  [[nodiscard]] std::vector<Disc> cushions(const Box& box) const;
+  [[nodiscard]] Symbols symbols(const Box& box) const;
 
   /// A number in 0..1 for one use of one thing, such as a tree's shade of green.
   [[nodiscard]] float chance(std::uint64_t id, std::uint32_t use) const;
