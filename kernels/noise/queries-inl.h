@@ -99,16 +99,16 @@ class NoiseQueries {
     const BumpProfile profile = shape.profile;
     const F32 middle = hn::Set(f32, shape.middles[static_cast<std::size_t>(octave)]);
     const F32 per_level = hn::Set(f32, shape.per_levels[static_cast<std::size_t>(octave)]);
+    const auto salt = [=](std::size_t sample) HWY_ATTR {
+      return scaled(reference::salts::bump(octave, first + static_cast<int>(sample)));
+    };
     for (std::size_t n = 0; n < count; n += lanes()) {
       const U32 cell = hn::Load(u32, &cells_[n]);
 #pragma GCC unroll 4
-      for (std::size_t sample = 0; sample < kSamples; ++sample) {
-        const std::uint32_t salt = reference::salts::bump(octave, first + static_cast<int>(sample));
-        hn::Store(rough_mix(eat(cell, scaled(salt))), u32, &positions_[sample][n]);
-        hn::Store(bump_height<kBiased>(cell, scaled(salt), middle, per_level), f32,
-                  &heights_[sample][n]);
-      }
+      for (std::size_t sample = 0; sample < kSamples; ++sample)
+        hn::Store(rough_mix(eat(cell, salt(sample))), u32, &positions_[sample][n]);
     }
+    // The heights' hashes fill the time that the divisions take.
     const std::int32_t* xs = across_.place[column].data();
     const std::int32_t* ys = down_.place[row].data();
     for (std::size_t n = 0; n < count; n += lanes()) {
@@ -118,7 +118,9 @@ class NoiseQueries {
         const F32 denominator =
             bump_denominator(hn::Load(u32, &positions_[sample][n]), hn::Load(i32, xs + n),
                              hn::Load(i32, ys + n), profile);
-        sum = hn::Add(sum, bump_value(denominator, hn::Load(f32, &heights_[sample][n]), profile));
+        const F32 height =
+            bump_height<kBiased>(hn::Load(u32, &cells_[n]), salt(sample), middle, per_level);
+        sum = hn::Add(sum, bump_value(denominator, height, profile));
       }
       hn::Store(sum, f32, &sums[n]);
     }
@@ -127,7 +129,6 @@ class NoiseQueries {
   StackAxis across_, down_;
   Batch<std::uint32_t> cells_;
   std::array<Batch<std::uint32_t>, 4> positions_;
-  std::array<Batch<float>, 4> heights_;
 };
 
 }  // namespace skerry::HWY_NAMESPACE

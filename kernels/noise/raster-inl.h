@@ -92,11 +92,13 @@ class NoiseTile {
     stride_ = round_up(pixels.width, kMaxLanes) + kMaxLanes;
     std::fill_n(sums_.begin(), pixels.height * stride_, 0.0F);
 
+    const auto splats_pay = [&](int octave) HWY_ATTR {
+      return pixels.width * pixels.height > 2 * lanes() &&
+             step / params.cell * (1 << octave) * kFewestPixelsPerCell <= 1;
+    };
     int octave = 0;
-    for (; octave < shape.octaves && step / params.cell * (1 << octave) * kFewestPixelsPerCell <= 1;
-         ++octave) {
+    for (; octave < shape.octaves && splats_pay(octave); ++octave)
       splat_octave(params, shape, octave);
-    }
     if (octave < shape.octaves) query_octaves(params, shape, octave);
     for (std::size_t row = 0; row < pixels.height; ++row) {
       for (std::size_t n = 0; n < pixels.width; n += lanes()) {
