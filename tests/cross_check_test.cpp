@@ -22,7 +22,7 @@ std::string verdict_on(const std::function<void(const cases::Call&, double*)>& d
                          return {2 * sizeof(double), 2};
                        }};
   const cases::KernelCase kernel{
-      "family", "kernel", [&](cases::Random&) { return std::vector{job}; }, {}, tolerance};
+      "family", "kernel", [&](cases::Random&) { return std::vector{job}; }, {}, nullptr, tolerance};
   const cases::CheckReport report = cases::cross_check(kernel, 0, Target::supported());
   return report.differences.empty() ? "same" : report.differences[0];
 }
@@ -36,6 +36,38 @@ TEST_CASE("every kernel gives the reference's bits on every target") {
     CHECK(report.trials > cases::kEveryLengthUpTo);
     CAPTURE(report.differences);
     CHECK(report.differences.empty());
+  }
+}
+
+TEST_CASE("every exact kernel can be checked at scale") {
+  for (const cases::KernelCase& kernel : cases::kernel_cases()) {
+    if (kernel.tolerance > 0) continue;
+    CAPTURE(kernel.name);
+    REQUIRE(kernel.draw);
+    const cases::CheckReport report =
+        cases::cross_check_at_scale(kernel, 7, 1e5, Target::supported());
+    CHECK(report.decisions >= 1e5);
+    CHECK(report.items > 0);
+    CAPTURE(report.differences);
+    CHECK(report.differences.empty());
+  }
+}
+
+TEST_CASE("a check at scale stops at a rare fault on any target") {
+  for (const Target faulty : Target::supported()) {
+    const auto draw = [=](cases::Random& random) -> cases::Draw {
+      const auto run = [=, rare = random.integer(0, 99) ==
+                                  0](const cases::Call& call) -> cases::Output {
+        call.as<int>(1)[0] = rare && call.execution.target == faulty ? 1 : 0;
+        return {sizeof(int), 1};
+      };
+      return {{"a job", sizeof(int), run}, 1};
+    };
+    const cases::CheckReport report = cases::cross_check_at_scale(
+        {"family", "kernel", {}, {}, draw}, 0, 1e5, Target::supported());
+    REQUIRE_FALSE(report.differences.empty());
+    CHECK_CONTAINS(report.differences[0], std::string(faulty.name()));
+    CHECK(report.decisions < 1e5);
   }
 }
 

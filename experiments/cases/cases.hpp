@@ -48,6 +48,13 @@ struct Job {
   bool reference_is_quick = true;
 };
 
+/// A large job with random inputs, for checks at scale.
+struct Draw {
+  Job job;
+  /// How many choices its result rests on, or fewer. docs/architecture.md says which are counted.
+  double decisions;
+};
+
 enum class Size : std::uint8_t {
   small,
   /// Worth timing on several threads too.
@@ -70,6 +77,8 @@ struct KernelCase {
   /// The inputs to cross-check: the awkward ones, and some drawn at random.
   std::function<std::vector<Job>(Random&)> trials;
   std::vector<Workload> workloads;
+  /// Every kernel without a tolerance has one.
+  std::function<Draw(Random&)> draw{};
   /// If above 0, the output is numbers of this many bytes each, and may differ from the reference's
   /// by this much times the larger of 1 and their size. Targets must still agree bit for bit.
   double tolerance = 0;

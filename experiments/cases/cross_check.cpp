@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <exception>
 #include <optional>
+
+#include "kernels/core/parallel.hpp"
 
 namespace skerry::cases {
 namespace {
@@ -72,9 +75,10 @@ std::string difference(const Run& expected, const Run& found, double tolerance,
   return "";
 }
 
-void check_job(const KernelCase& kernel, const Job& job, std::span<const Target> targets,
-               CheckReport& report) {
-  const std::size_t misalignment = 8 * (report.trials++ % 8);
+void check_job(const KernelCase& kernel, const Job& job, std::size_t number,
+               std::span<const Execution> executions, CheckReport& report) {
+  const std::size_t misalignment = 8 * (number % 8);
+  ++report.trials;
   const auto note = [&](const Execution& execution, const std::string& what) {
     if (what.empty()) return false;
     report.differences.push_back(fmt::format("{}: {} on {} thread(s) {}: {}", kernel.name,
@@ -89,32 +93,62 @@ void check_job(const KernelCase& kernel, const Job& job, std::span<const Target>
     if (note(execution, reference->fault)) return;
   }
   std::optional<Run> first;
-  for (const Target target : targets) {
-    for (const int threads : {1, kSeveralThreads}) {
-      const Execution execution{threads, target};
-      Run run = run_guarded(job, execution, misalignment);
-      if (note(execution, run.fault)) continue;
-      if (reference &&
-          note(execution, difference(*reference, run, kernel.tolerance, kernel.number_bytes)))
-        continue;
-      if (first) {
-        note(execution, difference(*first, run, 0, 0));
-      } else {
-        report.items += run.items;
-        first = std::move(run);
-      }
+  for (const Execution& execution : executions) {
+    Run run = run_guarded(job, execution, misalignment);
+    if (note(execution, run.fault)) continue;
+    if (reference &&
+        note(execution, difference(*reference, run, kernel.tolerance, kernel.number_bytes)))
+      continue;
+    if (first) {
+      note(execution, difference(*first, run, 0, 0));
+    } else {
+      report.items += run.items;
+      first = std::move(run);
     }
   }
 }
 
 }  // namespace
 
+void CheckReport::add(const CheckReport& other) {
+  trials += other.trials;
+  items += other.items;
+  decisions += other.decisions;
+  differences.insert(differences.end(), other.differences.begin(), other.differences.end());
+}
+
 CheckReport cross_check(const KernelCase& kernel, std::uint64_t seed,
                         std::span<const Target> targets) {
+  std::vector<Execution> executions;
+  for (const Target target : targets)
+    executions.insert(executions.end(), {{1, target}, {kSeveralThreads, target}});
   Random random(seed);
   CheckReport report;
-  for (const Job& job : kernel.trials(random)) check_job(kernel, job, targets, report);
+  for (const Job& job : kernel.trials(random))
+    check_job(kernel, job, report.trials, executions, report);
   return report;
+}
+
+CheckReport cross_check_at_scale(const KernelCase& kernel, std::uint32_t seed, double decisions,
+                                 std::span<const Target> targets) {
+  constexpr std::size_t kMostAtOnce = 256;
+  CheckReport total;
+  while (total.decisions < decisions && total.differences.empty()) {
+    // Batches grow slowly, so that the count passes `decisions` by little.
+    std::vector<CheckReport> batch(std::min(1 + total.trials / 16, kMostAtOnce));
+    parallel_for(batch.size(), {kAllCores}, [&](std::size_t n) {
+      const std::size_t number = total.trials + n;
+      Random random((std::uint64_t{seed} << 32) + number);
+      const Draw draw = kernel.draw(random);
+      const Target other =
+          targets.size() == 1 ? targets[0] : targets[1 + number % (targets.size() - 1)];
+      const std::array<Execution, 2> executions{{{1, targets[0]}, {kSeveralThreads, other}}};
+      check_job(kernel, draw.job, number, executions, batch[n]);
+      batch[n].decisions = draw.decisions;
+    });
+    for (const CheckReport& report : batch) total.add(report);
+  }
+  return total;
 }
 
 }  // namespace skerry::cases

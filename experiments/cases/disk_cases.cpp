@@ -1,11 +1,13 @@
 // The point methods that are built on spots, and those whose points differ in radius.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "experiments/cases/hard_inputs.hpp"
 #include "experiments/cases/sampler_jobs.hpp"
 #include "reference/disk_grid.hpp"
+#include "reference/variable.hpp"
 #include "skerry/hash.hpp"
 
 namespace skerry::cases {
@@ -137,6 +139,55 @@ std::vector<Job> regions_trials(Random& random) {
   return trials.done();
 }
 
+Draw draw_maximal(Random& random) {
+  return Trials("maximal", random)
+      .draw(120, {.torus = random.integer(0, 3) == 0}, [](const Sampler& sampler, const Box& box) {
+        // A dart is tested against the cells on every side.
+        return 2 * count_pairs(sampler, box);
+      });
+}
+
+Draw draw_darts(Random& random) {
+  return Trials("darts", random)
+      .draw(100, {.throws = random.integer(1, 100), .torus = random.integer(0, 1) == 0},
+            [](const Sampler& sampler, const Box& box) {
+              return std::floor(sampler.density() * box.area()) * sampler.params().throws;
+            });
+}
+
+Draw draw_variable(Random& random) {
+  const SamplerParams params{
+      .radius_max = std::exp2(random.real(0, 5)),
+      .field = random.one_of<Field>({{}, rough_field(1000), ridge_field(4, -0.3F, 1)}),
+      .field_samples = 1 << random.integer(0, 3)};
+  return Trials("variable", random).draw(200, params, [](const Sampler& sampler, const Box& box) {
+    const reference::Radii radii(sampler.radius(), sampler.params().radius_max.value_or(0));
+    const double side = radii.side(radii.levels - 1);
+    return reference::kDiscsACell * std::floor(box.area() / (side * side));
+  });
+}
+
+Draw draw_regions(Random& random) {
+  using enum Fill;
+  static constexpr std::array kMethods{"priority", "jittered", "priority", "maximal"};
+  const SamplerParams params{.cell = random.real(3, 40),
+                             .depth = random.integer(4, 16),
+                             .kinds = {{priority, 1},
+                                       {jittered, random.real(1, 2)},
+                                       {priority, random.real(1.1, 3)},
+                                       {maximal, random.real(3, 6)},
+                                       {none}}};
+  return Trials("regions", random).draw(150, params, [](const Sampler& sampler, const Box& box) {
+    // Every point of each kind's endless set is led to its root.
+    const SamplerParams& own = sampler.params();
+    double points = 0;
+    for (std::size_t n = 0; n < kMethods.size(); ++n)
+      points += count_points(
+          Sampler(kMethods[n], {.seed = own.seed, .radius = own.kinds[n].radius}), box);
+    return points * (own.depth + 1);
+  });
+}
+
 /// With radius_max 16 times the default radius. `packing` is the mean of density * radius^2.
 Workload sixteen(const char* name, double count, Size size, const Field& field, double packing) {
   return square_of(name, "variable", count, size,
@@ -157,11 +208,13 @@ std::vector<KernelCase> disk_cases() {
        {square_of("256", "maximal", 256, small, {}, kJammed),
         square_of("16k", "maximal", 1 << 14, large, {}, kJammed),
         square_of("64k", "maximal", 1 << 16, huge, {}, kJammed),
-        square_of("1M", "maximal", 1e6, huge, {}, kJammed)}},
+        square_of("1M", "maximal", 1e6, huge, {}, kJammed)},
+       draw_maximal},
       {"points",
        "darts",
        darts_trials,
-       {square_of("256", "darts", 256, small), square_of("64k", "darts", 1 << 16, huge)}},
+       {square_of("256", "darts", 256, small), square_of("64k", "darts", 1 << 16, huge)},
+       draw_darts},
       {"points",
        "variable",
        variable_trials,
@@ -171,12 +224,14 @@ std::vector<KernelCase> disk_cases() {
         sixteen("least_1M", 1e6, huge, constant_field(0), 0.5),
         sixteen("greatest_256k", 1 << 18, huge, constant_field(1), 0.002),
         sixteen("mostly_greatest_256k", 1 << 18, huge, ridge_field(7, 0, 6), 0.0023),
-        sixteen("drawn_16k", 1 << 14, small, {}, 0.02), sixteen("drawn_1M", 1e6, huge, {}, 0.02)}},
+        sixteen("drawn_16k", 1 << 14, small, {}, 0.02), sixteen("drawn_1M", 1e6, huge, {}, 0.02)},
+       draw_variable},
       {"points",
        "regions",
        regions_trials,
        {square_of("256", "regions", 256, small, {.cell = 0.2, .kinds = kinds}, 0.37),
-        square_of("1M", "regions", 1e6, huge, {.cell = 4, .kinds = kinds}, 0.37)}},
+        square_of("1M", "regions", 1e6, huge, {.cell = 4, .kinds = kinds}, 0.37)},
+       draw_regions},
   };
 }
 

@@ -61,6 +61,21 @@ std::vector<Job> grid_trials(Random& random) {
   return jobs;
 }
 
+Draw draw_keys(Random& random) {
+  const auto count = random.integer<std::size_t>(1, 200'000);
+  const Seed seed = random.seed();
+  return {keys_job(seed, count, random), static_cast<double>(count)};
+}
+
+Draw draw_grid(Random& random) {
+  const Window window{random.integer(-(1LL << 40), 1LL << 40),
+                      random.integer(-(1LL << 40), 1LL << 40), random.integer<std::size_t>(1, 2000),
+                      random.integer<std::size_t>(1, 200)};
+  const Seed seed = random.seed();
+  return {grid_job(seed, window, window.width, random.bits()),
+          static_cast<double>(window.width * window.height)};
+}
+
 Workload keys_workload(const char* name, HashKind kind, std::size_t count) {
   return {name,
           [=] {
@@ -79,7 +94,8 @@ std::vector<KernelCase> hash_cases() {
        keys_trials,
        {keys_workload("smallxx_2k", HashKind::smallxx, 2048),
         keys_workload("smallxx_128k", HashKind::smallxx, 1 << 17),
-        keys_workload("mixed_2k", HashKind::mixed, 2048)}},
+        keys_workload("mixed_2k", HashKind::mixed, 2048)},
+       draw_keys},
       {"hash",
        "hash_grid",
        grid_trials,
@@ -91,7 +107,8 @@ std::vector<KernelCase> hash_cases() {
          [] {
            return grid_job(0, {-7, 3, 1024, 1024}, 1024, 1);
          },
-         Size::large}}},
+         Size::large}},
+       draw_grid},
   };
 }
 

@@ -97,6 +97,19 @@ Workload even_points(const char* name, const Measure& measure, std::size_t count
           size, count <= kMostForReference};
 }
 
+/// Small sets, so that a good share of their pairs are near.
+std::function<Draw(Random&)> draws_of(const Measure& measure) {
+  return [=](Random& random) -> Draw {
+    const auto count = random.integer<std::size_t>(2, 400);
+    const Point corner{random.real(-99, 99), random.real(-99, 99)};
+    const Domain domain{
+        {corner.x, corner.y, corner.x + random.real(1, 4), corner.y + random.real(1, 4)},
+        random.integer(0, 1) == 0};
+    return {measure_job("even points", measure, random.points(count, domain.box), domain),
+            static_cast<double>(count * (count - 1)) / 2};
+  };
+}
+
 KernelCase neighbour_case(const char* name, const Measure& measure, double tolerance = 0) {
   return {
       "measures",
@@ -104,6 +117,7 @@ KernelCase neighbour_case(const char* name, const Measure& measure, double toler
       [=](Random& random) { return measure_trials(measure, 500, random); },
       {even_points("256", measure, 256, Size::small), even_points("4k", measure, 4096, Size::small),
        even_points("1M", measure, 1'000'000, Size::huge)},
+      tolerance == 0 ? draws_of(measure) : nullptr,
       tolerance};
 }
 
@@ -170,29 +184,34 @@ std::vector<KernelCase> measure_cases() {
        "pair_histogram",
        [](Random& random) { return measure_trials(histogram, 500, random); },
        {even_points("4k", histogram, 4096, Size::small),
-        even_points("1M", histogram, 1'000'000, Size::huge)}},
+        even_points("1M", histogram, 1'000'000, Size::huge)},
+       draws_of(histogram)},
       {"measures",
        "l2_star",
        [](Random& random) { return measure_trials(discrepancy, 700, random); },
        {even_points("1k", discrepancy, 1024, Size::small),
         even_points("64k", discrepancy, 1 << 16, Size::huge)},
+       nullptr,
        1e-9},
       {"measures",
        "orientation_order",
        [](Random& random) { return measure_trials(order, 100, random, true); },
        {even_points("256", order, 256, Size::small),
         even_points("64k", order, 1 << 16, Size::huge)},
+       nullptr,
        1e-9},
       {"measures",
        "spectrum",
        [](Random& random) { return measure_trials(powers, 130, random); },
        {even_points("4k", powers, 4096, Size::large)},
+       nullptr,
        1e-9},
       {"measures",
        "gridded_spectrum",
        [](Random& random) { return measure_trials(gridded_powers, 147, random); },
        {even_points("1k", gridded_powers, 1035, Size::small),
         even_points("1M", gridded_powers, 1'000'000, Size::huge)},
+       nullptr,
        1e-10},
   };
 }

@@ -121,6 +121,7 @@ std::vector<KernelCase> noise_cases() {
        query_trials,
        {scattered("6_octaves_1", 1), scattered("6_octaves_8k", 1 << 13),
         scattered("6_octaves_64k", 1 << 16)},
+       nullptr,
        kTolerance,
        sizeof(float)},
       {"noise",
@@ -129,6 +130,7 @@ std::vector<KernelCase> noise_cases() {
        {raster_of("64_cell512", 64, {.cell = 512}), raster_of("256_cell50", 256, {.cell = 50}),
         raster_of("64_cell512_3x3", 64, {.cell = 512, .stack = Stack::three_by_three}),
         raster_of("2048_cell512", 2048, {.cell = 512})},
+       nullptr,
        kTolerance,
        sizeof(float)},
   };

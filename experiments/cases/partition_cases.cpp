@@ -5,6 +5,7 @@
 
 #include "experiments/cases/field_inputs.hpp"
 #include "experiments/cases/hard_inputs.hpp"
+#include "reference/partition.hpp"
 #include "skerry/partition.hpp"
 
 namespace skerry::cases {
@@ -103,7 +104,7 @@ std::vector<Job> query_trials(Query query, Search search, int max_depth, std::si
 
 std::vector<Job> lone_trials(Random& random) {
   std::vector<Job> jobs;
-  for (const int depth : {0, 1, 2, 5, 12, kMaxDepth}) {
+  for (const int depth : {0, 0, 1, 1, 2, 3, 5, 8, 12, 20, kMaxDepth}) {
     for (const double centre : {0.0, kFarCells, -kFarCells}) {
       const PartitionParams params = any_params(depth, Search::automatic, random);
       jobs.push_back(few_at_a_time_job(
@@ -195,6 +196,68 @@ std::vector<Job> raster_trials(Random& random) {
   return jobs;
 }
 
+/// The nearest sites that lead `count` places to their roots.
+double choices(const PartitionParams& params, std::size_t count) {
+  return static_cast<double>(count) * (params.depth - params.layer + 1);
+}
+
+std::vector<Point> draw_points(const PartitionParams& params, std::size_t most, double reach,
+                               Random& random) {
+  const double centre = random.one_of({0.0, random.real(-kFarCells, kFarCells)});
+  return random.points(random.integer(most / 2, most),
+                       square(centre * params.cell, reach * params.cell));
+}
+
+Draw draw_roots(Search search, Random& random) {
+  const PartitionParams params = any_params(random.integer(0, kMaxDepth), search, random);
+  const std::vector<Point> points = draw_points(params, 10'000, 1e4, random);
+  return {query_job("points", Query::roots, params, points), choices(params, points.size())};
+}
+
+Draw draw_lone(Random& random) {
+  const PartitionParams params =
+      any_params(random.integer(0, kMaxDepth), Search::automatic, random);
+  const std::vector<Point> points = draw_points(params, 10'000, 1e4, random);
+  return {few_at_a_time_job("points", params, points), choices(params, points.size())};
+}
+
+Draw draw_dense(Random& random) {
+  const PartitionParams params = any_params(random.integer(2, 16), Search::automatic, random);
+  const std::vector<Point> points =
+      draw_points(params, 20'000, std::ldexp(1.0, random.integer(-4, 1) - params.layer), random);
+  return {query_job("dense points", Query::roots, params, points), choices(params, points.size())};
+}
+
+Draw draw_adaptive(Random& random) {
+  const PartitionParams params = any_params(random.integer(0, 16), Search::automatic, random);
+  const std::vector<Point> points = draw_points(params, 2000, 1e4, random);
+  std::vector<Cell> roots(points.size());
+  std::vector<std::uint8_t> stops(points.size());
+  Partition(params).roots_adaptive(points, roots, stops);
+  constexpr int kSide = 2 * reference::kInfluenceReach + 1;
+  double sites = 0;
+  for (const int stop : stops) sites += kSide * kSide * (stop - params.layer + 1);
+  return {query_job("points", Query::adaptive, params, points), sites};
+}
+
+Draw draw_distances(Random& random) {
+  const PartitionParams params = any_params(random.integer(0, 12), Search::automatic, random);
+  const std::vector<Point> points = draw_points(params, 100'000, 1e4, random);
+  return {query_job("points", Query::distances, params, points),
+          2 * static_cast<double>(points.size())};
+}
+
+Draw draw_raster(Random& random) {
+  const PartitionParams params = any_params(random.integer(0, 14), Search::automatic, random);
+  // A root is from half a pixel to 256 across, so that borders are in view.
+  const double pixels_per_cell = std::exp2(params.layer + random.real(-1, 8));
+  const auto width = random.integer<std::size_t>(1, 300);
+  const auto height = random.integer<std::size_t>(1, 300);
+  return {partition_raster_job(params,
+                               random_view(width, height, params.cell, pixels_per_cell, random)),
+          choices(params, width * height)};
+}
+
 Workload scattered(const char* name, Query query, const PartitionParams& params, std::size_t count,
                    Size size = Size::small, double reach = 1e4) {
   return {
@@ -217,7 +280,8 @@ KernelCase plain_search(const char* name, Search search) {
   return {"partition",
           name,
           [=](Random& random) { return query_trials(Query::roots, search, 2, 10'000, random); },
-          {scattered("1k", Query::roots, {.depth = 0, .search = search}, 1024)}};
+          {scattered("1k", Query::roots, {.depth = 0, .search = search}, 1024)},
+          [=](Random& random) { return draw_roots(search, random); }};
 }
 
 }  // namespace
@@ -237,22 +301,26 @@ std::vector<KernelCase> partition_cases() {
        {scattered("depth0_64k", roots, {.depth = 0}, 1 << 16, large),
         scattered("depth8_100", roots, {}, 100),
         scattered("depth12_64k", roots, {.depth = 12}, 1 << 16, huge),
-        scattered("depth8_periodic_1k", roots, {.period = Period{5, 12}}, 1024)}},
-      {"partition", "lone_query", lone_trials, {scattered("depth8", roots, {}, 1)}},
+        scattered("depth8_periodic_1k", roots, {.period = Period{5, 12}}, 1024)},
+       [](Random& random) { return draw_roots(kAutomatic, random); }},
+      {"partition", "lone_query", lone_trials, {scattered("depth8", roots, {}, 1)}, draw_lone},
       {"partition",
        "dense_queries",
        dense_trials,
        {scattered("depth8_64k", roots, {}, 1 << 16, large, 2),
-        scattered("depth8_1M", roots, {}, 1 << 20, huge, 8)}},
+        scattered("depth8_1M", roots, {}, 1 << 20, huge, 8)},
+       draw_dense},
       {"partition",
        "adaptive",
        [](Random& random) { return query_trials(adaptive, kAutomatic, kMaxDepth, 3000, random); },
        {scattered("depth12_100", adaptive, {.depth = 12}, 100),
-        scattered("depth12_4k", adaptive, {.depth = 12}, 4096, huge)}},
+        scattered("depth12_4k", adaptive, {.depth = 12}, 4096, huge)},
+       draw_adaptive},
       {"partition",
        "site_distances",
        [](Random& random) { return query_trials(distances, kAutomatic, 3, 60'000, random); },
-       {scattered("16k", distances, {}, 1 << 14, large)}},
+       {scattered("16k", distances, {}, 1 << 14, large)},
+       draw_distances},
       {"partition",
        "partition_raster",
        raster_trials,
@@ -261,7 +329,8 @@ std::vector<KernelCase> partition_cases() {
         raster_of("2048_cell256_depth0", 2048, 256, 0),
         raster_of("1024_cell256_depth8", 1024, 256, 8),
         raster_of("4096_cell256_depth8", 4096, 256, 8),
-        raster_of("4096_cell1024_depth10", 4096, 1024, 10)}},
+        raster_of("4096_cell1024_depth10", 4096, 1024, 10)},
+       draw_raster},
   };
 }
 

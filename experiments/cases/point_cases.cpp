@@ -1,6 +1,7 @@
 #include "experiments/cases/hard_inputs.hpp"
 #include "experiments/cases/sampler_jobs.hpp"
 #include "reference/disk_grid.hpp"
+#include "reference/lloyd.hpp"
 
 namespace skerry::cases {
 namespace {
@@ -84,6 +85,10 @@ std::vector<Job> torus_trials(Random& random) {
   trials.add_tori();
   trials.add_tori({.rounds = kAllRounds, .candidates = 3});
   trials.add(130, 90, {.torus = true});
+  // Several strips and bands of the bit planes, with a halo that wraps round.
+  trials.add(330, 230, {.torus = true});
+  trials.add(310, 12, {.rounds = 6, .torus = true});
+  trials.add(60, 150, {.rounds = kAllRounds, .torus = true});
   trials.add(40, 40, {.rounds = 1, .candidates = 2, .torus = true});
   return trials.done();
 }
@@ -125,6 +130,32 @@ std::vector<Job> lloyd_trials(Random& random) {
   return trials.done();
 }
 
+Draw draw_priority(int candidates, bool torus, Random& random) {
+  const int rounds = random.one_of({1, 2, 3, 3, 3, random.integer(4, 8), kAllRounds});
+  return Trials("priority", random)
+      .draw(200, {.rounds = rounds, .candidates = candidates, .torus = torus},
+            [](const Sampler& sampler, const Box& box) {
+              return count_pairs(sampler, box) * sampler.params().candidates;
+            });
+}
+
+Draw draw_bridson(Random& random) {
+  // A point is given up only when all of its tries have failed.
+  return Trials("bridson", random)
+      .draw(100, {.tries = random.integer(8, 64)}, [](const Sampler& sampler, const Box& box) {
+        return count_points(sampler, box) * sampler.params().tries;
+      });
+}
+
+Draw draw_lloyd(Random& random) {
+  return Trials("lloyd", random)
+      .draw(16, {.steps = random.integer(1, 8)}, [](const Sampler& sampler, const Box& box) {
+        const reference::LloydRaster raster =
+            reference::lloyd_raster(box, static_cast<std::uint32_t>(count_points(sampler, box)));
+        return static_cast<double>(raster.width * raster.height * sampler.params().steps);
+      });
+}
+
 Workload priority_square(const char* name, double count, Size size,
                          const SamplerParams& params = {}) {
   return square_of(name, "priority", count, size, params, 0.507);
@@ -137,7 +168,8 @@ KernelCase simple_case(std::string_view method,
       std::string(method),
       [=](Random& random) { return trials(method, random); },
       {square_of("256", method, 256, Size::small), square_of("64k", method, 1 << 16, Size::large),
-       square_of("1M", method, 1e6, Size::huge)}};
+       square_of("1M", method, 1e6, Size::huge)},
+      [=](Random& random) { return Trials(method, random).draw(500, {}, count_points); }};
 }
 
 }  // namespace
@@ -158,31 +190,39 @@ std::vector<KernelCase> point_cases() {
        {priority_square("256", 256, small), priority_square("64k", 1 << 16, large),
         priority_square("1M", 1e6, huge),
         priority_square("all_rounds_256", 256, small, {.rounds = kAllRounds}),
-        priority_square("all_rounds_64k", 1 << 16, small, {.rounds = kAllRounds})}},
+        priority_square("all_rounds_64k", 1 << 16, small, {.rounds = kAllRounds})},
+       [](Random& random) { return draw_priority(1, false, random); }},
       {"points",
        "priority_candidates",
        [](Random& random) { return priority_trials(2, 5, random); },
        {priority_square("3_256", 256, small, {.candidates = 3}),
         priority_square("3_16k", 1 << 14, large, {.candidates = 3}),
-        priority_square("32_256", 256, small, {.candidates = 32})}},
+        priority_square("32_256", 256, small, {.candidates = 32})},
+       [](Random& random) { return draw_priority(random.integer(2, 5), false, random); }},
       {"points",
        "priority_torus",
        torus_trials,
        {priority_square("256", 256, small, {.torus = true}),
-        priority_square("64k", 1 << 16, huge, {.torus = true})}},
+        priority_square("64k", 1 << 16, huge, {.torus = true})},
+       [](Random& random) {
+         return draw_priority(random.one_of({1, 1, 2}), true, random);
+       }},
       {"points",
        "matern",
        matern_trials,
        {square_of("256", "matern", 256, small, {}, 0.318),
-        square_of("64k", "matern", 1 << 16, huge, {}, 0.318)}},
+        square_of("64k", "matern", 1 << 16, huge, {}, 0.318)},
+       [](Random& random) { return Trials("matern", random).draw(200, {}, count_pairs); }},
       {"points",
        "bridson",
        bridson_trials,
-       {square_of("256", "bridson", 256, small), square_of("64k", "bridson", 1 << 16, huge)}},
+       {square_of("256", "bridson", 256, small), square_of("64k", "bridson", 1 << 16, huge)},
+       draw_bridson},
       {"points",
        "lloyd",
        lloyd_trials,
-       {square_of("256", "lloyd", 256, small), square_of("64k", "lloyd", 1 << 16, huge)}},
+       {square_of("256", "lloyd", 256, small), square_of("64k", "lloyd", 1 << 16, huge)},
+       draw_lloyd},
   };
 }
 

@@ -106,6 +106,12 @@ void Trials::add_tori(SamplerParams params) {
   for (int n = 0; n < 40; ++n) add(random_.real(1.72, 1.8), random_.real(1.72, 1.8), params);
 }
 
+Draw Trials::draw(double side, SamplerParams params, double (*count)(const Sampler&, const Box&)) {
+  const double width = random_.real(side / 4, side);
+  const Box box = place(width, random_.real(side / 4, side), params);
+  return {sampler_job(method_, params, box), count(Sampler(method_, params), box)};
+}
+
 Box Trials::place(double width, double height, SamplerParams& params) {
   params.seed = random_.seed();
   params.density = random_.one_of({1.0, 256.0, 3.0, 1e-4, 7.7e6});
@@ -122,6 +128,15 @@ Box Trials::place(double width, double height, SamplerParams& params) {
   };
   const Point corner{origin(width), origin(height)};
   return {corner.x, corner.y, corner.x + width * unit, corner.y + height * unit};
+}
+
+double count_points(const Sampler& sampler, const Box& box) {
+  return static_cast<double>(sampler.points(box).size());
+}
+
+double count_pairs(const Sampler& sampler, const Box& box) {
+  constexpr int kForwardNeighbours = 10;
+  return kForwardNeighbours * std::floor(2 * box.area() / (sampler.radius() * sampler.radius()));
 }
 
 Workload square_of(const char* name, std::string_view method, double count, Size size,

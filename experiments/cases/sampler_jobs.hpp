@@ -33,6 +33,9 @@ class Trials {
   /// Tiles of every shape, from far under one radius to many.
   void add_tori(SamplerParams params = {});
 
+  /// A box with sides from a quarter of `side` to `side`. `count` gives its decisions.
+  Draw draw(double side, SamplerParams params, double (*count)(const Sampler&, const Box&));
+
   std::vector<Job> done() { return std::move(jobs_); }
 
  private:
@@ -42,6 +45,10 @@ class Trials {
   Random& random_;
   std::vector<Job> jobs_;
 };
+
+double count_points(const Sampler& sampler, const Box& box);
+/// The pairs of cells that are in reach of each other, on the grid of a Poisson disk.
+double count_pairs(const Sampler& sampler, const Box& box);
 
 /// A square away from the origin with about `count` points, where density * radius^2 is `packing`.
 Workload square_of(const char* name, std::string_view method, double count, Size size,

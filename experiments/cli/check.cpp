@@ -29,7 +29,13 @@ std::vector<cases::KernelCase> choose_cases(const std::vector<std::string>& want
 }
 
 int run(const Arguments& arguments) {
-  const std::vector<cases::KernelCase> chosen = choose_cases(arguments.list);
+  std::vector<cases::KernelCase> chosen = choose_cases(arguments.list);
+  const std::optional<double> decisions = arguments.settings.number("decisions");
+  if (decisions) {
+    require_positive("decisions", *decisions);
+    std::erase_if(chosen, [](const cases::KernelCase& kernel) { return !kernel.draw; });
+    if (chosen.empty()) throw Error("decisions is for exact kernels, and none of these is one");
+  }
   const std::vector<Target> targets = arguments.settings.text("target")
                                           ? std::vector{arguments.execution().target}
                                           : Target::supported();
@@ -48,15 +54,17 @@ int run(const Arguments& arguments) {
     cases::CheckReport total;
     for (std::uint64_t seed = first_seed; seed < first_seed + static_cast<std::uint64_t>(repeats);
          ++seed) {
-      const cases::CheckReport report = cases::cross_check(kernel, seed, targets);
-      total.trials += report.trials;
-      total.items += report.items;
-      for (const std::string& line : report.differences)
-        total.differences.push_back(fmt::format("--seed {}: {}", seed, line));
+      cases::CheckReport report =
+          decisions ? cases::cross_check_at_scale(kernel, static_cast<std::uint32_t>(seed),
+                                                  *decisions, targets)
+                    : cases::cross_check(kernel, seed, targets);
+      for (std::string& line : report.differences) line = fmt::format("--seed {}: {}", seed, line);
+      total.add(report);
     }
     const bool same = total.differences.empty();
-    print(fmt::format("  {:<22}{:>8} trials {:>12} items  {}\n", kernel.name, total.trials,
+    print(fmt::format("  {:<22}{:>8} trials {:>12} items {} {}\n", kernel.name, total.trials,
                       total.items,
+                      decisions ? fmt::format("{:>12.0f} decisions ", total.decisions) : "",
                       same ? "same" : fmt::format("{} DIFFERENCES", total.differences.size())));
     total.differences.resize(std::min(total.differences.size(), kMostShown));
     for (const std::string& line : total.differences) print(fmt::format("    {}\n", line));
@@ -70,13 +78,15 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {"check",
-          "Cross-check every kernel on every target that this CPU runs",
-          {{"KERNEL", "...", "only these kernels or families"},
-           {"seed", "N", "of the random trials (default 0)"},
-           {"repeat", "N", "with this many seeds in turn (default 1)"},
-           {"target", "NAME", "only this instruction set"}},
-          run};
+  return {
+      "check",
+      "Cross-check every kernel on every target that this CPU runs",
+      {{"KERNEL", "...", "only these kernels or families"},
+       {"seed", "N", "of the random trials (default 0)"},
+       {"repeat", "N", "with this many seeds in turn (default 1)"},
+       {"decisions", "N", "large random jobs instead, until each exact kernel has made this many"},
+       {"target", "NAME", "only this instruction set"}},
+      run};
 }
 
 }  // namespace skerry::cli
