@@ -8,6 +8,11 @@ on:
 permissions:
   contents: read
 
+# A new push to a pull request cancels the run of the last one.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 # Debian 12 is the oldest supported system, and the one that the committed counts are for.
 jobs:
   checks:
@@ -21,6 +26,11 @@ jobs:
         with:
           fetch-depth: 2
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/cache@v4
+        with:
+          path: build/ccache
+          key: ccache-${{ github.sha }}
+          restore-keys: ccache-
       - run: bash .ci/run
 
   portability:
