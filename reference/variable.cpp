@@ -46,7 +46,6 @@ class Plane {
 
   /// Whether it has joined by the end of `round`, counting from 1.
   bool joins_by(Candidate& own, int round) {
-    if (round == 0) return false;
     std::optional<bool>& known = own.joined.at(static_cast<std::size_t>(round));
     if (!known) {
       known = !any_overlapping(own, own.level, [&](Candidate& rival) {

@@ -179,6 +179,21 @@ TEST_CASE(
   CHECK_CONTAINS(box.read("r/benchmarks.md"), "x (slow\\|one)");
   CHECK(box.read("r/benchmarks.png").starts_with("\x89PNG"));
 }
+
+TEST_CASE("the table of sizes has a column for each size and a row for each interface") {
+  const Sandbox box;
+  box.write(
+      "python.json",
+      R"({"benchmarks": [{"name": "sizes/priority/100/any/via:Python", "items_per_second": 8e6}]})");
+  box.output(
+      "skerry-bench --benchmark_filter='sizes/priority/(1|100)/' --benchmark_min_time=0.001 "
+      "--benchmark_out=run.json\n"
+      "skerry bench-report run.json python.json --out r");
+  const std::string page = box.output("tr -s ' ' < r/benchmarks.md");
+  CHECK_CONTAINS(page, "| feature | how | 1 | 100 |");
+  CHECK_CONTAINS(page, "| | C | ");
+  CHECK_CONTAINS(page, "| | Python | | 125 |");
+}
 #endif
 
 }  // namespace skerry::tests

@@ -77,7 +77,8 @@ TEST_CASE("noise rasters, whole and in tiles, equal noise queries bit for bit") 
         Target::supported()[static_cast<std::size_t>(trial) % Target::supported().size()]};
     CAPTURE(trial, cases::describe(view));
     std::vector<float> queried(whole.width * whole.height);
-    noise.values(pixel_points(whole, view.step), queried);
+    const std::vector<Point> places = pixel_points(whole, view.step);
+    noise.values(places, queried);
     std::vector<float> tiled(queried.size());
     for (const Window& tile : cases::random_tiles(whole, random)) {
       const auto first = static_cast<std::size_t>(tile.j - whole.j) * whole.width +
@@ -88,6 +89,11 @@ TEST_CASE("noise rasters, whole and in tiles, equal noise queries bit for bit") 
     CHECK(std::memcmp(raster_of<float>(noise, whole, view.step, execution).data(), queried.data(),
                       bytes) == 0);
     CHECK(std::memcmp(tiled.data(), queried.data(), bytes) == 0);
+    // One to five places a call, which take the kernel for lone ones.
+    const std::size_t few = std::min<std::size_t>(1 + trial % 5, places.size());
+    std::vector<float> lone(few);
+    noise.values(std::span(places).last(few), lone, execution);
+    CHECK(std::memcmp(lone.data(), &queried[places.size() - few], few * sizeof(float)) == 0);
   }
 }
 

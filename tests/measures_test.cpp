@@ -97,6 +97,31 @@ TEST_CASE("orientation order resolves a tight cluster") {
   }
 }
 
+TEST_CASE("orientation order is the same from many tiles as from one diagram") {
+  const auto check_same = [](const OrientationOrder& tiled, const OrientationOrder& whole) {
+    CHECK(std::abs(tiled.textbook - whole.textbook) < 1e-10);
+    CHECK(std::abs(tiled.psa - whole.psa) < 1e-10);
+  };
+  // Copies of a torus have its order.
+  const std::vector<Point> one = Sampler("random", {.density = 2000}).points();
+  std::vector<Point> copies;
+  for (const Point corner : Sampler("grid", {.density = 1}).points({0, 0, 5, 5})) {
+    for (const Point p : one) copies.push_back({corner.x - 0.5 + p.x, corner.y - 0.5 + p.y});
+  }
+  check_same(orientation_order(copies, {{0, 0, 5, 5}, true}, {3}),
+             orientation_order(one, {.torus = true}));
+
+  // Inside a close fence, neighbours do not depend on the box. A wide box has no use for tiles.
+  constexpr int kPosts = 500;
+  std::vector<Point> fenced =
+      Sampler("random", {.density = 40'000}).points({0.01, 0.01, 0.99, 0.99});
+  for (int post = 0; post < kPosts; ++post) {
+    const double along = static_cast<double>(post) / kPosts;
+    fenced.insert(fenced.end(), {{along, 0}, {1, along}, {1 - along, 1}, {0, 1 - along}});
+  }
+  check_same(orientation_order(fenced, {}, {3}), orientation_order(fenced, {{-9, -9, 10, 10}}));
+}
+
 TEST_CASE("random points have flat curves, on the plane and the torus of a long box") {
   const Box box{-3, 0, 5, 2};
   const std::vector<Point> points = Sampler("random").points(box);

@@ -105,6 +105,13 @@ TEST_CASE("a raster 65,536 pixels wide streams in under 200 MB") {
   }
 }
 
+TEST_CASE("many threads give the same raster in an address space of 300 MB") {
+  const Sandbox box;
+  const std::string command = "skerry noise --size 2048x2048 --format raw --threads ";
+  CHECK(box.output("ulimit -v 300000; " + command + "200 | cksum") ==
+        box.output(command + "1 | cksum"));
+}
+
 TEST_CASE("a bad or failed raster leaves the output as it was") {
   const Sandbox box;
   box.write("kept.png", "precious");

@@ -141,7 +141,8 @@ Samples parse_samples(std::string_view bytes, std::string_view name, Metric metr
   const std::vector<Record> records =
       io::trimmed(text).starts_with('{') ? json_records(text, name) : csv_records(text, name);
   if (records.empty()) throw Error(fmt::format("{} has no benchmarks", name));
-  const bool is_google = records[0].has("cpu_time") || records[0].has("run_type");
+  const bool is_google = records[0].has("cpu_time") || records[0].has("run_type") ||
+                         records[0].has("items_per_second");
   const std::string own_column = records[0].has("ns_per_item") ? "ns_per_item" : "instructions";
   if (!is_google && !records[0].has(own_column)) {
     throw Error(fmt::format("{} has no column called ns_per_item, instructions or cpu_time", name));

@@ -122,7 +122,8 @@ void add_field_and_mask(const skerry_sampler_params& from, SamplerParams& to) {
 }
 
 void add_kinds(const skerry_sampler_params& from, SamplerParams& to) {
-  if (from.kind_count > kMaxKinds) throw Error("kind_count must be at most 16");
+  if (from.kind_count > kMaxKinds)
+    throw Error("kind_count must be at most " + std::to_string(kMaxKinds));
   for (const skerry_region_kind& kind :
        buffer<const skerry_region_kind>(from.kinds, from.kind_count, "kinds")) {
     require_within("a kind's fill", kind.fill, SKERRY_FILL_NONE, SKERRY_FILL_MAXIMAL);

@@ -130,6 +130,13 @@ static void check_sampler(void) {
   CHECK(skerry_sampler_discs(sampler, box, discs, 400, &count, NULL) == SKERRY_OK);
   CHECK(count > 200 && discs[0].id >> 60 == 1 && discs[count - 1].id >> 60 == 1);
   skerry_sampler_destroy(sampler);
+
+  const skerry_box vast = {0, 0, 1e7, 1e7};
+  params.kind_of = NULL;
+  CHECK(skerry_sampler_create("bridson", &params, &sampler) == SKERRY_OK);
+  FAILS(skerry_sampler_points(sampler, vast, NULL, 0, &needed, NULL), SKERRY_OUT_OF_MEMORY,
+        "cannot be held in memory");
+  skerry_sampler_destroy(sampler);
 }
 
 int main(void) {
