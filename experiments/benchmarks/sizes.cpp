@@ -234,7 +234,7 @@ constexpr auto kPackings = std::to_array<std::pair<const char*, double>>({
     {"matern", 0.32},
     {"priority", 0.51},
     {"maximal", 0.7},
-    {"variable", 0.1},
+    {"variable", 0.089},
     {"regions", 0.46},
     {"lloyd", 0.65},
 });

@@ -20,7 +20,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 import skerry
 
 SIZES = [(1, 1), (10, 10), (125, 80), (1250, 800), (4000, 2500)]
@@ -37,7 +36,7 @@ METHODS: dict[str, tuple[float, dict[str, Any]]] = {
     "matern": (0.32, {}),
     "priority": (0.51, {"rounds": 4}),
     "maximal": (0.7, {}),
-    "variable": (0.1, {"radius_max": 5 * RADIUS}),
+    "variable": (0.089, {"radius_max": 5 * RADIUS}),
     "regions": (0.46, PARTITION),
     "lloyd": (0.65, {"steps": 2}),
 }
@@ -88,16 +87,17 @@ def field_jobs(size: tuple[int, int], folder: Path) -> Iterator[Job]:
     yield Job("hash_grid", lambda: [partial(skerry.hash_grid, size, 2**31, out=labels)])
     yield Job("partition", roots, of_partition + in_file)
     yield Job(
-        "adaptive", by_seed(partition, "roots_adaptive", at), (*of_partition, *in_file, "--adaptive")
+        "adaptive",
+        by_seed(partition, "roots_adaptive", at),
+        (*of_partition, *in_file, "--adaptive"),
     )
     yield Job("site_distances", distances, (*of_partition, *in_file, "--distances"))
     yield Job("noise", by_seed(noise, "values", at, out=heights.reshape(-1)), of_noise + in_file)
-    for name, generator, out, command in [
-        ("partition_raster", partition, labels, of_partition),
-        ("noise_raster", noise, heights, of_noise),
-    ]:
-        calls = by_seed(generator, "raster", size, origin=ORIGIN, step=STEP, out=out)
-        yield Job(name, calls, command + pixels, ("npy", "csv", "png"))
+    formats = ("npy", "csv", "png")
+    drawn = by_seed(partition, "raster", size, origin=ORIGIN, step=STEP, out=labels)
+    yield Job("partition_raster", drawn, of_partition + pixels, formats)
+    drawn = by_seed(noise, "raster", size, origin=ORIGIN, step=STEP, out=heights)
+    yield Job("noise_raster", drawn, of_noise + pixels, formats)
 
 
 def point_jobs(size: tuple[int, int]) -> Iterator[Job]:
@@ -137,14 +137,15 @@ def measure_jobs(size: tuple[int, int], folder: Path) -> Iterator[Job]:
 
 def seconds_a_call(calls: list[Call]) -> float:
     """By the clock on the wall, since the program is another process."""
-    for repeats in (4**power for power in itertools.count()):
+    repeats = 1
+    while True:
         turns = list(itertools.islice(itertools.cycle(calls), repeats))
         start = time.perf_counter()
         for call in turns:
             call()
         if (seconds := time.perf_counter() - start) >= LEAST_SECONDS:
-            break
-    return seconds / repeats
+            return seconds / repeats
+        repeats *= 4
 
 
 def ways(job: Job, program: str, folder: Path) -> Iterator[tuple[str, Callable[[], list[Call]]]]:
