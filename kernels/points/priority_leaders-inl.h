@@ -29,6 +29,7 @@ struct LeadersWorkspace {
   Scratch<std::int32_t> joined_places;
   Scratch<std::int32_t> winners;
   Scratch<std::uint32_t> columns;
+  Scratch<int> fullest;
 };
 
 template <bool kTorus>
@@ -53,6 +54,7 @@ class LeadersTile {
     ranks_ = work.ranks.get(candidates) + candidate_at(kReach, pad, 0);
     joined_places_ = work.joined_places.filled(cells, kAbsent) + cell_at(kReach, pad);
     winners_ = work.winners.get(cells) + cell_at(kReach, pad);
+    fullest_ = work.fullest.filled(cells_.height + 2 * kReach, 0) + kReach;
   }
 
   /// Fills the tile's part of the selection. True if nothing in its core is left undecided.
@@ -66,9 +68,11 @@ class LeadersTile {
       const auto step = static_cast<std::ptrdiff_t>(lanes());
       for (std::ptrdiff_t row = top; row < top + static_cast<std::ptrdiff_t>(needed.height);
            ++row) {
+        const int in_reach =
+            *std::max_element(fullest_ + row - kReach, fullest_ + row + kReach + 1);
         for (std::ptrdiff_t column = left - left % step;
              column < left + static_cast<std::ptrdiff_t>(needed.width); column += step) {
-          pass % 2 == 0 ? join(row, column) : drop(row, column);
+          pass % 2 == 0 ? join(row, column, in_reach) : drop(row, column);
         }
       }
     }
@@ -129,32 +133,42 @@ class LeadersTile {
       for (std::size_t column = 0; column < cells_.width; column += lanes()) {
         const U32 cell = eat(hn::Load(u32, columns_ + column), row_key);
         const std::ptrdiff_t first = candidate_at(row, static_cast<std::ptrdiff_t>(column), 0);
-        for (int k = 0; k < per_cell_; ++k) {
-          hn::Store(candidate_place<kTorus>(cell, k, shift(kReach, kReach)), i32,
-                    places_ + first + k * stride_);
-          hn::Store(candidate_rank(cell, k), i32, ranks_ + first + k * stride_);
-        }
-        if (rules.poisson) thin(salted(cell, scaled(reference::salts::kCandidateCount)), first);
+        const int count = rules.poisson ? hash_poisson(cell, first) : hash_all(cell, first);
+        fullest_[row] = std::max(fullest_[row], count);
       }
     }
   }
 
-  /// Leaves each of a vector of cells a Poisson number of its candidates.
-  HWY_INLINE void thin(U32 count_bits, std::ptrdiff_t at) const {
-    for (std::size_t k = 0; k < reference::kMostPoisson; ++k, at += stride_) {
-      hn::Store(hn::IfThenElse(poisson_exceeds(count_bits, k), hn::Load(i32, places_ + at),
-                               hn::Set(i32, kAbsent)),
-                i32, places_ + at);
+  // Each fills a vector of cells, and gives the most candidates that one of them has.
+
+  HWY_INLINE int hash_all(U32 cell, std::ptrdiff_t at) const {
+    for (int k = 0; k < per_cell_; ++k, at += stride_) {
+      hn::Store(candidate_place<kTorus>(cell, k, shift(kReach, kReach)), i32, places_ + at);
+      hn::Store(candidate_rank(cell, k), i32, ranks_ + at);
     }
+    return per_cell_;
   }
 
-  /// Lets each leader of a vector of cells join, unless an undecided rival outranks it.
-  HWY_INLINE void join(std::ptrdiff_t row, std::ptrdiff_t column) const {
+  HWY_INLINE int hash_poisson(U32 cell, std::ptrdiff_t at) const {
+    const U32 count_bits = salted(cell, scaled(reference::salts::kCandidateCount));
+    for (int k = 0; k < per_cell_; ++k, at += stride_) {
+      const MaskI32 has = poisson_exceeds(count_bits, static_cast<std::size_t>(k));
+      if (hn::AllFalse(i32, has)) return k;
+      const I32 place = candidate_place<kTorus>(cell, k, shift(kReach, kReach));
+      hn::Store(hn::IfThenElse(has, place, hn::Set(i32, kAbsent)), i32, places_ + at);
+      hn::Store(candidate_rank(cell, k), i32, ranks_ + at);
+    }
+    return per_cell_;
+  }
+
+  /// Lets each leader of a vector of cells join, unless an undecided rival outranks it. No cell
+  /// near them has more candidates than `in_reach`.
+  HWY_INLINE void join(std::ptrdiff_t row, std::ptrdiff_t column, int in_reach) const {
     const std::ptrdiff_t own = candidate_at(row, column, 0);
     I32 place = hn::Set(i32, kAbsent);
     I32 rank = hn::Set(i32, std::numeric_limits<std::int32_t>::min());
     I32 leader = hn::Zero(i32);
-    for (int k = 0; k < per_cell_; ++k) {
+    for (int k = 0; k < fullest_[row]; ++k) {
       const I32 next_place = hn::Load(i32, places_ + own + k * stride_);
       const I32 next_rank = hn::Load(i32, ranks_ + own + k * stride_);
       const MaskI32 leads = hn::AndNot(hn::Lt(next_rank, rank), is_present(next_place));
@@ -165,7 +179,7 @@ class LeadersTile {
     const MaskI32 present = is_present(place);
     if (hn::AllFalse(i32, present)) return;
 
-    const I32 nearest = nearest_better_rival(own, place, rank);
+    const I32 nearest = nearest_better_rival(own, place, rank, in_reach);
     MaskI32 joins = hn::AndNot(hn::Lt(nearest, hn::Set(i32, kClear)), present);
     const std::ptrdiff_t cell = cell_at(row, column);
     hn::Store(hn::IfThenElse(present, leader, hn::Load(i32, winners_ + cell)), i32,
@@ -179,11 +193,12 @@ class LeadersTile {
   }
 
   /// The least squared distance to an undecided candidate of another cell that outranks `rank`.
-  [[nodiscard]] HWY_INLINE I32 nearest_better_rival(std::ptrdiff_t own, I32 place, I32 rank) const {
+  [[nodiscard]] HWY_INLINE I32 nearest_better_rival(std::ptrdiff_t own, I32 place, I32 rank,
+                                                    int in_reach) const {
     const I32 far = hn::Set(i32, kFar);
     I32 nearest_later = far;
     I32 nearest_earlier = far;
-    for (int k = 0; k < per_cell_; ++k, own += stride_) {
+    for (int k = 0; k < in_reach; ++k, own += stride_) {
       for_each_forward([&](int di, int dj) HWY_ATTR {
         nearest_later = nearer_if_better<true>(nearest_later, own, place, rank, di, dj);
         nearest_earlier = nearer_if_better<false>(nearest_earlier, own, place, rank, -di, -dj);
@@ -298,7 +313,7 @@ class LeadersTile {
           hn::StoreU(hn::DemoteTo(quarter_u8, hn::LoadU(i32, winners_ + cell_at(row, column))),
                      quarter_u8, selection.winners + first_winner + x);
         }
-        for (int k = 0; k < per_cell_; ++k) {
+        for (int k = 0; k < fullest_[row]; ++k) {
           const MaskI32 present =
               is_present(hn::LoadU(i32, places_ + candidate_at(row, column, k)));
           undecided = hn::Or(undecided, hn::And(present, hn::FirstN(i32, core.width - x)));
@@ -322,6 +337,8 @@ class LeadersTile {
   // By row and column. A cell's winner is its last leader, and counts only if it joined.
   std::int32_t* joined_places_;
   std::int32_t* winners_;
+  /// By row, the most candidates in a cell. With a Poisson number, most of a cell's room is empty.
+  int* fullest_;
 };
 
 inline bool decide_by_leaders(const PriorityTile& tile) {
