@@ -51,6 +51,14 @@ TEST_CASE("a picture steers variable as it does in the library, however it was s
       std::ranges::all_of(masked, [](const Disc& d) { return d.centre.x >= 2 && d.centre.x < 3; }));
   CHECK(box.output(call + "grey.png --mask deep.png") == csv_of(masked));
   CHECK(box.output(call + "holed.png") == csv_of(masked));
+
+  // Only the part of a box that is on the mask is searched; all of this one would take days.
+  for (const char* confined : {"grey.png --mask deep.png", "holed.png"}) {
+    CHECK(box.output("timeout 60 " + call + confined + " --box -1e6,-1e6,1e6,1e6") ==
+          csv_of(masked));
+    CHECK(box.output(call + confined + " --box 5,0,9,1") == csv_of({}));
+  }
+  CHECK(box.output(call + "grey.png --box 5,0,9,1") != csv_of({}));
 }
 
 TEST_CASE("noise, kinds, tiles and ids reach the command line") {

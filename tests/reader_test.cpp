@@ -38,6 +38,9 @@ TEST_CASE("point files as people save them all read the same") {
            "name\tnote\tx\ty\na b\t\t0.5\t-1.25\n\t\t3\t0.004\n",
            "x,y,\n0.5,-1.25,\n3,0.004,\n",
            "#,x,y\n1,0.5,-1.25\n2,3,0.004\n",
+           ",0,1\n0,0.5,-1.25\n1,3.0,0.004\n",
+           "\t0\t1\n0\t0.5\t-1.25\n1\t3.0\t0.004\n",
+           "seed,x,y\n7,0.5,-1.25\n7,3,0.004\n",
            "lon,lat\n0.5,-1.25\n3,0.004\n",
            "# made by savetxt\n# y x\n-1.25e+00 5.0e-01\n  4e-3 \t 3\n# the end\n",
            "# x and y in metres\n0.5 -1.25\n3 0.004\n",
@@ -162,6 +165,42 @@ TEST_CASE("users' text stays text in CSV and Markdown") {
   CHECK(csv == "name,value\n'=1+1,-2\n\"a|b, \"\"c\"\"\",''=x\n<b>*x*,'@y\n");
   CHECK(io::parse_csv(csv, "f").rows == table.rows);
   CHECK_CONTAINS(io::to_markdown(table), "| a\\|b, \"c\"  | '=x   |\n| \\<b\\>\\*x\\* |");
+}
+
+TEST_CASE("columns seed and set part the rows into sets, except for queries") {
+  const std::string mixed = "x,y,Seed\n1,2,9\n3,4,5\n5,6,9\n";
+  CHECK(io::parse_points(mixed, "f") == io::PointSets{{{1, 2}, {5, 6}}, {{3, 4}}});
+  CHECK(io::parse_points("set,seed,x,y\na,0,1,2\nb,0,3,4\nb,1,5,6\n", "f").size() == 3);
+  CHECK(io::parse_points("x,y,seed\n1,2,0\n#\n3,4,0\n", "f").size() == 2);
+  CHECK_REFUSED(io::parse_points("seed,x,y\n0,1,2\n,3,4\n", "f"),
+                "f:3: seed is empty in only some rows");
+  const Sandbox box;
+  box.write("p.csv", mixed);
+  CHECK(box.output("skerry noise --at p.csv | cut -d, -f1") == "x\n1\n3\n5\n");
+}
+
+TEST_CASE("an array of shape (m, n, 2) is m sets") {
+  const auto header = [](const std::string& shape) {
+    return replaced(io::npy_header("<f8", 2, 2), "(2, 2), }   ", shape + ", }");
+  };
+  const std::string numbers = bytes_of({0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11.});
+  CHECK(io::parse_points(header("(3, 2, 2)") + numbers, "f") ==
+        io::PointSets{{{0, 1}, {2, 3}}, {{4, 5}, {6, 7}}, {{8, 9}, {10, 11}}});
+  CHECK(io::parse_points(replaced(header("(3, 2, 2)"), "False", "True ") + numbers, "f") ==
+        io::PointSets{{{0, 6}, {3, 9}}, {{1, 7}, {4, 10}}, {{2, 8}, {5, 11}}});
+  CHECK_REFUSED(io::parse_points(header("(2, 2, 3)") + numbers, "f"), "m sets as (m, n, 2)");
+  CHECK_REFUSED(io::parse_points(header("(9, 0, 2)"), "f"), "m sets as (m, n, 2)");
+  CHECK_REFUSED(io::parse_points(header("(4, 2, 2)") + numbers, "f"), "says 8 points");
+}
+
+TEST_CASE("points in a cube are not taken for points with radii") {
+  std::string cube = io::npy_header("<f8", 125, 3);
+  const std::array places{0.1, 0.3, 0.5, 0.7, 0.9};
+  for (std::size_t n = 0; n < 125; ++n)
+    cube += bytes_of({places[n % 5], places[n / 5 % 5], places[n / 25]});
+  CHECK_REFUSED(io::parse_points(cube, "f"), "f: column 3 cannot be radii");
+  const std::string corner = bytes_of({0., 0., 1., 0., 1e-9, 1., 1e-9, 0., 1., 1e-9, 1e-9, 1.});
+  CHECK(io::parse_points(io::npy_header("<f8", 4, 3) + corner, "f")[0].size() == 4);
 }
 
 }  // namespace skerry::tests

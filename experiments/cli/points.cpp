@@ -139,15 +139,25 @@ class PointsWriter {
   std::vector<double> numbers_;
 };
 
+/// The box that was asked for, less any part that a picture rules out.
+Box box_to_fill(const harness::Settings& settings,
+                const std::optional<harness::Pictures>& pictures) {
+  const Box box = settings.box(pictures ? pictures->box : Box());
+  if (!pictures || !pictures->confine_points) return box;
+  const Box& to = pictures->box;
+  return {std::clamp(box.x0, to.x0, to.x1), std::clamp(box.y0, to.y0, to.y1),
+          std::clamp(box.x1, to.x0, to.x1), std::clamp(box.y1, to.y0, to.y1)};
+}
+
 int run(const Arguments& arguments) {
   harness::Settings settings = arguments.settings;
   const std::optional<std::string> method = settings.text("method");
   if (!method) throw Error("give a METHOD; `skerry points --help` lists them");
   if (settings.flag("torus")) settings.set(harness::kTileable, "true");
   refuse_foreign_options(Sampler(*method).method().name, settings);
-  std::optional<Box> image_box;
-  const Sampler sampler = harness::make_sampler(*method, settings, arguments.seed(), &image_box);
-  const Box box = settings.box(image_box.value_or(Box()));
+  std::optional<harness::Pictures> pictures;
+  const Sampler sampler = harness::make_sampler(*method, settings, arguments.seed(), &pictures);
+  const Box box = box_to_fill(settings, pictures);
   // This also refuses a box that is too large, before any output.
   const std::size_t max_points = sampler.max_points(box);
   const Execution execution = arguments.execution();

@@ -31,7 +31,8 @@ Where::Where(const Arguments& arguments, double cell) : step_(step_for(arguments
       throw Error("--origin and --step are for --size, not --at");
     }
     format_ = arguments.format({"csv"});
-    sets_ = io::read_points(*at, [&](Point point) { require_in_reach("point", point, cell); });
+    sets_ = io::read_points(
+        *at, [&](Point point) { require_in_reach("point", point, cell); }, io::SetColumns::ignore);
     return;
   }
   format_ = arguments.format({"csv", "npy", "raw", "png"});

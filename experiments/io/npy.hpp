@@ -17,8 +17,9 @@ inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 std::string npy_header(std::string_view type, std::size_t rows, std::size_t columns);
 
 /// The points of a float32 or float64 array, in either order, whose columns are those that `skerry
-/// points` writes: x and y, then perhaps a radius, then perhaps a kind. Throws Error for any other,
-/// and before allocating if the data is not the size that the header says.
-std::vector<Point> parse_npy_points(std::string_view bytes);
+/// points` writes: x and y, then perhaps a radius, then perhaps a kind. An array of shape (m, n, 2)
+/// is m sets. Throws Error for any other, and before allocating if the data is not the size that
+/// the header says.
+std::vector<std::vector<Point>> parse_npy_points(std::string_view bytes);
 
 }  // namespace skerry::io

@@ -29,30 +29,39 @@ std::vector<Point> parse_rps_points(std::string_view bytes) {
 
 }  // namespace
 
-PointSets parse_points(std::string_view bytes, std::string_view name, const PointCheck& check) {
+PointSets parse_points(std::string_view bytes, std::string_view name, const PointCheck& check,
+                       SetColumns columns) {
   const bool is_rps = lowered(name).ends_with(".rps");
   if (!is_rps && !bytes.starts_with(kNpyMagic))
-    return parse_point_text(as_text(bytes, name), name, check);
+    return parse_point_text(as_text(bytes, name), name, check, columns);
 
   PointSets sets;
+  std::size_t set = 0;
   std::size_t row = 0;
   try {
-    sets.push_back(is_rps ? parse_rps_points(bytes) : parse_npy_points(bytes));
-    for (const Point p : sets[0]) {
-      ++row;
-      if (!std::isfinite(p.x) || !std::isfinite(p.y))
-        throw Error(fmt::format("({}, {}) is not finite", p.x, p.y));
-      if (check) check(p);
+    if (is_rps) {
+      sets.push_back(parse_rps_points(bytes));
+    } else {
+      sets = parse_npy_points(bytes);
+    }
+    for (; set < sets.size(); ++set) {
+      row = 0;
+      for (const Point p : sets[set]) {
+        ++row;
+        if (!std::isfinite(p.x) || !std::isfinite(p.y))
+          throw Error(fmt::format("({}, {}) is not finite", p.x, p.y));
+        if (check) check(p);
+      }
     }
   } catch (const Error& error) {
-    throw Error(
-        fmt::format("{}{}: {}", name, row == 0 ? "" : fmt::format(", row {}", row), error.what()));
+    throw Error(fmt::format("{}{}{}: {}", name, sets.size() > 1 ? fmt::format(", set {}", set) : "",
+                            row == 0 ? "" : fmt::format(", row {}", row), error.what()));
   }
   return sets;
 }
 
-PointSets read_points(const std::string& path, const PointCheck& check) {
-  return parse_points(read_bytes(path), display_name(path), check);
+PointSets read_points(const std::string& path, const PointCheck& check, SetColumns columns) {
+  return parse_points(read_bytes(path), display_name(path), check, columns);
 }
 
 }  // namespace skerry::io

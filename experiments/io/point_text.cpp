@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -40,6 +41,11 @@ bool suggest_another_order(const std::string& first, const std::string& second) 
          suggests(lowered(second), 'x', "lon", "east");
 }
 
+/// What pandas writes above its index and two columns that have no names.
+bool is_pandas_header(Fields fields) {
+  return std::ranges::equal(fields, std::array{"", "0", "1"});
+}
+
 bool has_label_of_total(Fields fields) {
   return std::ranges::any_of(std::array{"total", "totals", "grand total", "sum", "mean", "average"},
                              [&](const char* label) { return count_named(fields, label) > 0; });
@@ -47,8 +53,12 @@ bool has_label_of_total(Fields fields) {
 
 class TextReader {
  public:
-  TextReader(std::string_view text, const PointCheck& check)
-      : text_(text), check_(check), layout_(sniff_layout(text)), splitter_(layout_.delimiter) {}
+  TextReader(std::string_view text, const PointCheck& check, SetColumns columns)
+      : text_(text),
+        check_(check),
+        groups_(columns == SetColumns::group),
+        layout_(sniff_layout(text)),
+        splitter_(layout_.delimiter) {}
 
   /// Where the last error is.
   [[nodiscard]] std::size_t line() const { return line_; }
@@ -113,9 +123,22 @@ class TextReader {
       throw Error("the last row looks like a total, not a point; remove it");
     }
     if (check_) check_(point);
-    if (std::exchange(set_has_ended_, false)) sets_.emplace_back();
-    sets_.back().push_back(point);
+    set_for(fields).push_back(point);
     ++points_;
+  }
+
+  std::vector<Point>& set_for(Fields row) {
+    std::vector<std::string> key;
+    for (const std::size_t column : set_columns_) {
+      key.push_back(column < row.size() ? row[column] : "");
+      // A spreadsheet may give a value only in the first of its rows.
+      if (!set_of_.empty() && key.back().empty() != set_of_.begin()->first[key.size() - 1].empty())
+        throw Error(fmt::format("{} is empty in only some rows; fill it in", header_[column]));
+    }
+    if (std::exchange(set_has_ended_, false)) set_of_.clear();
+    const auto [found, is_new] = set_of_.try_emplace(key, points_ == 0 ? 0 : sets_.size());
+    if (is_new && points_ > 0) sets_.emplace_back();
+    return sets_[found->second];
   }
 
   /// False for the first row of data. Anything that could be a damaged row counts as one.
@@ -136,7 +159,7 @@ class TextReader {
       const auto values = std::ranges::count_if(fields, looks_like_value);
       const bool is_title =
           values == 0 || (fields.size() > 2 && values == 1 && !looks_like_value(fields[0]));
-      if (layout_.header_line != 0 || !is_title) return false;
+      if (layout_.header_line != 0 || !(is_title || is_pandas_header(fields))) return false;
     }
     header_.assign(fields.begin(), fields.end());
     return true;
@@ -163,8 +186,10 @@ class TextReader {
       header_.insert(header_.begin(), "");
     }
     for (std::size_t column = 0; column < header_.size(); ++column) {
-      if (lowered(header_[column]) == "x") x_ = column;
-      if (lowered(header_[column]) == "y") y_ = column;
+      const std::string name = lowered(header_[column]);
+      if (name == "x") x_ = column;
+      if (name == "y") y_ = column;
+      if (groups_ && (name == "seed" || name == "set")) set_columns_.push_back(column);
     }
     width_ = header_.size();
   }
@@ -224,6 +249,7 @@ class TextReader {
 
   std::string_view text_;
   const PointCheck& check_;
+  bool groups_;
   Layout layout_;
   RecordSplitter splitter_;
   DecimalMarks marks_;
@@ -240,18 +266,22 @@ class TextReader {
   std::size_t width_ = 0;
   std::size_t x_ = 0;
   std::size_t y_ = 1;
+  std::vector<std::size_t> set_columns_;
 
   PointSets sets_{1};
+  /// By the values in `set_columns_`, for the sets since the last # line.
+  std::map<std::vector<std::string>, std::size_t> set_of_;
   std::size_t points_ = 0;
   bool set_has_ended_ = false;
 };
 
 }  // namespace
 
-PointSets parse_point_text(std::string_view text, std::string_view name, const PointCheck& check) {
+PointSets parse_point_text(std::string_view text, std::string_view name, const PointCheck& check,
+                           SetColumns columns) {
   // More often a failed export, or a failed command before a pipe, than a set of no points.
   if (trimmed(text).empty()) throw Error(fmt::format("{} is empty", name));
-  TextReader reader(text, check);
+  TextReader reader(text, check, columns);
   try {
     return reader.read();
   } catch (const Error& error) {

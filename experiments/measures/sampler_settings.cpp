@@ -30,8 +30,7 @@ class Steering {
   Steering(const Settings& settings, SamplerParams& params)
       : settings_(settings), params_(params), unsteered_("variable", params) {}
 
-  /// Gives the box of the pictures, if there are any.
-  std::optional<Box> apply() {
+  std::optional<Pictures> apply() {
     const std::optional<std::string> field = settings_.text("field");
     const std::optional<double> level = field ? io::parse_number(*field) : std::nullopt;
     if (field == "noise") {
@@ -45,14 +44,14 @@ class Steering {
       if (!settings_.text("field-samples"))
         params_.field_samples = image.samples_for(unsteered_.radius(), radius_max());
     }
-    if (const auto mask = settings_.text("mask")) also_require(read_image(*mask).mask());
+    if (const auto mask = settings_.text("mask")) confine_to(read_image(*mask));
     if (const auto sea = settings_.number("sea-level")) also_require(noise_mask(noise(), *sea));
 
     refuse_unless(field.has_value(), "field-samples", "a field");
     refuse_unless(box_.has_value(), "image-box", "a picture as the field or the mask");
     refuse_unless(has_noise_, "field-cell", "noise as the field, or a sea-level");
     refuse_unless(has_noise_, "field-octaves", "noise as the field, or a sea-level");
-    return box_;
+    return box_ ? std::optional(Pictures{*box_, confined_}) : std::nullopt;
   }
 
  private:
@@ -83,18 +82,24 @@ class Steering {
           "image-box");
     }
     if (std::ranges::any_of(pixels.alphas, [](float alpha) { return alpha < 0.5F; })) {
-      also_require(Image(pixels.width, pixels.height, std::move(pixels.alphas), *box_).mask());
+      confine_to(Image(pixels.width, pixels.height, std::move(pixels.alphas), *box_));
     }
     return {pixels.width, pixels.height, std::move(pixels.greys), *box_};
   }
 
   void also_require(const Mask& mask) { params_.mask = both(params_.mask, mask); }
 
+  void confine_to(const Image& image) {
+    also_require(image.mask());
+    confined_ = true;
+  }
+
   const Settings& settings_;
   SamplerParams& params_;
   /// It fills in the radii that were not given.
   Sampler unsteered_;
   std::optional<Box> box_;
+  bool confined_ = false;
   bool has_noise_ = false;
 };
 
@@ -113,7 +118,7 @@ std::vector<std::string> method_settings(const MethodInfo& method) {
 bool is_image_setting(std::string_view name) { return name == "mask" || name == "image-box"; }
 
 Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed,
-                     std::optional<Box>* image_box) {
+                     std::optional<Pictures>* pictures) {
   SamplerParams params{seed, settings.number("radius"), settings.number("density")};
   params.rounds = settings.text("rounds") == "all"
                       ? kAllRounds
@@ -129,8 +134,8 @@ Sampler make_sampler(std::string_view method, const Settings& settings, Seed see
   params.depth = settings.small_integer("depth", params.depth);
   if (const auto kinds = settings.text("kinds")) params.kinds = parse_kinds(*kinds);
   if (method == "variable") {
-    const std::optional<Box> box = Steering(settings, params).apply();
-    if (image_box != nullptr) *image_box = box;
+    const std::optional<Pictures> read = Steering(settings, params).apply();
+    if (pictures != nullptr) *pictures = read;
   }
   return Sampler(method, params);
 }

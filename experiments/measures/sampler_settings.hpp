@@ -20,8 +20,15 @@ std::vector<std::string> method_settings(const MethodInfo& method);
 /// Those of method_settings() that name a picture, or place one.
 bool is_image_setting(std::string_view name);
 
-/// If it reads a picture, `image_box` becomes where that lies.
+struct Pictures {
+  /// Where they lie.
+  Box box;
+  /// One is a mask, or has transparent pixels, so there are no points outside the box.
+  bool confine_points = false;
+};
+
+/// If it reads any pictures, it says so in `pictures`.
 Sampler make_sampler(std::string_view method, const Settings& settings, Seed seed,
-                     std::optional<Box>* image_box = nullptr);
+                     std::optional<Pictures>* pictures = nullptr);
 
 }  // namespace skerry::harness
