@@ -106,12 +106,14 @@ double VoronoiCell::squared_reach() const {
   return reach;
 }
 
-double largest_gap(std::span<const Point> points, const Domain& domain) {
+double largest_gap(std::span<const Point> points, const Domain& domain, double margin) {
+  const Box& box = domain.box;
+  const Box places{box.x0 + margin, box.y0 + margin, box.x1 - margin, box.y1 - margin};
   const std::vector<Point> shifts = image_shifts(domain);
   double largest = 0;
   VoronoiCell cell;
   for (const Point site : points) {
-    cell.reset(site, domain);
+    cell.reset(site, {places, domain.torus});
     for (const Point shift : shifts) {
       for (const Point p : points) cell.clip({(p.x - site.x) + shift.x, (p.y - site.y) + shift.y});
     }

@@ -45,7 +45,8 @@ class VoronoiCell {
   std::vector<Point> clipped_;
 };
 
-double largest_gap(std::span<const Point> points, const Domain& domain);
+/// Among the places at least `margin` from every edge. On a torus, `margin` is 0.
+double largest_gap(std::span<const Point> points, const Domain& domain, double margin);
 
 Spectrum spectrum(std::span<const Point> points, int max_frequency, const Box& box);
 

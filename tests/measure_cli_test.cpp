@@ -144,4 +144,31 @@ TEST_CASE("the default measures of a million points take under 500 MB") {
   CHECK(finished.megabytes < 500);
 }
 
+TEST_CASE("bulk_gap sees a hole in the middle, and not an empty edge") {
+  const Sandbox box;
+  // A lattice of spacing 1, half a unit from three edges and one and a half from the fourth.
+  box.output(
+      "skerry points grid --density 1 --box 0,0,16,16 -o whole.csv; grep -vx 8.5,8.5 whole.csv > "
+      "holed.csv; head -n 9 whole.csv > few.csv");
+  const std::string call =
+      "skerry measure {whole,holed,few}.csv --box 0,0,17,16 --measures largest_gap,bulk_gap";
+  const io::Table plane = io::parse_csv(box.output(call), "plane");
+  CHECK(std::abs(plane.number(1, "largest_gap") - std::hypot(1.5, 0.5)) < 1e-9);
+  CHECK(std::abs(plane.number(0, "bulk_gap") - std::sqrt(0.5)) < 1e-9);
+  CHECK(std::abs(plane.number(1, "bulk_gap") - 1) < 1e-9);
+  CHECK(plane.text(2, "bulk_gap").empty());
+  const io::Table torus = io::parse_csv(box.output(call + " --torus"), "torus");
+  CHECK(torus.number(0, "bulk_gap") == torus.number(0, "largest_gap"));
+}
+
+TEST_CASE("a set with no low power has no effective Nyquist frequency to average") {
+  const Sandbox box;
+  box.output("skerry points random -o r.csv; skerry points maximal -o m.csv");
+  const std::string call = "skerry measure r.csv m.csv --measures effective_nyquist";
+  const io::Table each = io::parse_csv(box.output(call), "each");
+  const io::Table mean = io::parse_csv(box.output(call + " --mean"), "mean");
+  CHECK(each.text(0, "effective_nyquist").empty());
+  CHECK(mean.number(0, "effective_nyquist") == each.number(1, "effective_nyquist"));
+}
+
 }  // namespace skerry::tests

@@ -315,4 +315,16 @@ TEST_CASE("in a study, torus only measures and tileable also generates") {
   CHECK(raw.rows.at(1).back() == "0");
 }
 
+TEST_CASE("a seed in a file's name can be padded with zeros") {
+  const Sandbox box;
+  const std::string run = "[[run]]\ngenerator = 'file'\nseeds = [7, 12]\nmeasures = 'n'\n";
+  box.write("s.toml", run + "file = 'p{seed:03d}-{seed}.csv'");
+  box.output(
+      "skerry points grid --density 4 -o p007-7.csv; skerry points grid --density 16 -o "
+      "p012-12.csv; skerry study s.toml --out r");
+  CHECK(io::read_csv(box.path("r/s-results.csv")).number(0, "n") == 10);
+  CHECK_REFUSED(studies::parse_study(run + "file = '{seed:.2f}'", "s.toml"),
+                "s.toml:5: file has {seed:.2f}; write {seed}, or {seed:03d}");
+}
+
 }  // namespace skerry::tests

@@ -6,6 +6,7 @@
 
 #include "experiments/cases/cases.hpp"
 #include "kernels/measures/gridded_spectrum.hpp"
+#include "kernels/measures/largest_gap.hpp"
 #include "reference/circle.hpp"
 #include "skerry/measures.hpp"
 
@@ -124,6 +125,18 @@ std::vector<double> gap(std::span<const Point> points, const Domain& domain,
   return {largest_gap(points, domain, execution)};
 }
 
+std::vector<double> both_gaps(std::span<const Point> points, const Domain& domain,
+                              const Execution& execution) {
+  return {largest_gap(points, domain, execution), bulk_gap(points, domain, execution)};
+}
+
+/// One search finds both gaps, so both are checked and one is timed.
+KernelCase gap_case() {
+  KernelCase row = neighbour_case("largest_gap", gap, 1e-9);
+  row.trials = [](Random& random) { return measure_trials(both_gaps, 500, random); };
+  return row;
+}
+
 std::vector<double> histogram(std::span<const Point> points, const Domain& domain,
                               const Execution& execution) {
   const double reach = 4 * std::sqrt(domain.box.area() / static_cast<double>(points.size() + 1));
@@ -165,7 +178,7 @@ std::vector<KernelCase> measure_cases() {
   return {
       neighbour_case("spacing", spacings),
       neighbour_case("close_pairs", pairs),
-      neighbour_case("largest_gap", gap, 1e-9),
+      gap_case(),
       {"measures",
        "pair_histogram",
        [](Random& random) { return measure_trials(histogram, 500, random); },

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <regex>
 
 #include "experiments/io/point_reader.hpp"
 #include "experiments/io/text.hpp"
@@ -12,6 +13,7 @@
 #include "experiments/measures/statistics.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
+#include "kernels/measures/largest_gap.hpp"
 #include "reference/lattices.hpp"
 #include "reference/priority.hpp"
 
@@ -21,14 +23,27 @@ namespace {
 bool is_file(const Trial& trial) { return trial.generator == kFileGenerator; }
 const std::vector<Point>& points(Trial& trial) { return trial.shared(trial_points); }
 Domain domain(const Trial& trial) {
-  return {trial.settings.box(), trial.settings.flag("torus") || trial.settings.flag(kTileable)};
+  return {trial.settings.box(), measured_on_torus(trial.settings)};
 }
 double count(Trial& trial) { return static_cast<double>(points(trial).size()); }
 
+/// The group is the format, with its colon.
+const std::regex& seed_mark() {
+  static const std::regex mark(R"(\{seed(:[^}]{0,16})?\})");
+  return mark;
+}
+
 std::string with_seed(const Trial& trial, std::string_view parameter) {
   std::string text = trial.settings.text(parameter).value_or("");
-  for (std::size_t at = 0; (at = text.find(kSeedMark, at)) != std::string::npos;) {
-    text.replace(at, kSeedMark.size(), std::to_string(trial.seed.value()));
+  static const std::regex padded("(:(0[1-9][0-9]?)?d?)?");
+  for (std::smatch found; std::regex_search(text, found, seed_mark());) {
+    if (!std::regex_match(found.str(1), padded)) {
+      throw Error(fmt::format("{} has {}; write {}, or {{seed:03d}} for three digits", parameter,
+                              found.str(), kSeedMark));
+    }
+    text = found.prefix().str() +
+           fmt::format(fmt::runtime('{' + found.str(1) + '}'), trial.seed.value()) +
+           found.suffix().str();
   }
   return text;
 }
@@ -101,6 +116,14 @@ double discrepancy(Trial& trial) {
 
 double gap(Trial& trial) { return largest_gap(points(trial), domain(trial), trial.measuring()); }
 
+double inner_gap(Trial& trial) { return bulk_gap(points(trial), domain(trial), trial.measuring()); }
+
+/// The library gives 0 where the power is never low, which is no frequency to average.
+double nyquist(Trial& trial) {
+  const double found = trial.shared(find_figures).effective_nyquist;
+  return found == 0 && !trial.keeps_zero_nyquist ? kUndefined : found;
+}
+
 double pairs(Trial& trial) {
   const std::optional<double> radius = trial_radius(trial);
   return radius ? static_cast<double>(
@@ -165,6 +188,14 @@ double time_a_point(Trial& trial) {
 }
 
 }  // namespace
+
+bool has_seed_mark(std::string_view text) {
+  return std::regex_search(text.begin(), text.end(), seed_mark());
+}
+
+bool measured_on_torus(const Settings& settings) {
+  return settings.flag("torus") || settings.flag(kTileable);
+}
 
 std::string trial_file(const Trial& trial) {
   const std::string path = with_seed(trial, "file");
@@ -235,8 +266,7 @@ void add_point_family(Registry& registry) {
            field_of<find_order, &OrientationOrder::textbook>},
           {"orientation_order_psa", family, "the same for directions between neighbours, as in PSA",
            field_of<find_order, &OrientationOrder::psa>},
-          {"effective_nyquist", family, "how far the spectrum stays low, in sqrt(n) / 2",
-           field_of<find_figures, &SpectralFigures::effective_nyquist>},
+          {"effective_nyquist", family, "how far the spectrum stays low, in sqrt(n) / 2", nyquist},
           {"oscillation", family, "how much the spectrum swings about 1 after that",
            field_of<find_figures, &SpectralFigures::oscillation>},
           {"packing", family, "n * radius^2 / area", at_radius<packing>},
@@ -265,6 +295,7 @@ void add_point_family(Registry& registry) {
            needs_sampler},
           {"cell_power", family, "the spectrum at one cycle in radius / sqrt(2), along x and y",
            at_radius<cell_power>},
+          {"bulk_gap", family, "largest_gap, 2 sqrt(area / n) or more from the edges", inner_gap},
           {"time", family, "nanoseconds a point, on one thread", time_a_point, timing,
            needs_sampler},
       });

@@ -14,6 +14,12 @@ inline constexpr std::string_view kFileGenerator = "file";
 /// In that generator's `file` or `set`, this becomes the trial's seed.
 inline constexpr std::string_view kSeedMark = "{seed}";
 
+/// Whether `text` has kSeedMark, or a form of it with a width, such as {seed:03d}.
+bool has_seed_mark(std::string_view text);
+
+/// Whether distances wrap round the box.
+bool measured_on_torus(const Settings& settings);
+
 /// The file that a trial of kFileGenerator reads: its `file`, with "{seed}" filled in.
 std::string trial_file(const Trial& trial);
 

@@ -35,6 +35,9 @@ class Trial {
   /// kernels' last bits.
   bool measures_by_reference = false;
 
+  /// Gives 0 for an effective_nyquist that is not defined, as results of revision 1 have it.
+  bool keeps_zero_nyquist = false;
+
   [[nodiscard]] Execution measuring() const {
     return execution.target.is_reference() && !measures_by_reference ? Execution{execution.threads}
                                                                      : execution;

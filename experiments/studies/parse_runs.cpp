@@ -154,8 +154,7 @@ void check_case(const Study& study, const Run& run, const Generator& generator,
 std::vector<std::uint32_t> seeds_that_differ(const Run& run, const Settings& settings,
                                              const std::vector<std::uint32_t>& seeds) {
   const std::string source = settings.text("file").value_or("") + settings.text("set").value_or("");
-  if (settings.text("generator") != harness::kFileGenerator ||
-      source.find(harness::kSeedMark) != std::string::npos)
+  if (settings.text("generator") != harness::kFileGenerator || harness::has_seed_mark(source))
     return seeds;
   if (seeds.size() > 1 && run.own().find("seeds") != nullptr) {
     fail_at(run.own().near("seeds"),

@@ -1,3 +1,5 @@
+#include "kernels/measures/largest_gap.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -62,23 +64,38 @@ SiteList list_sites(std::span<const Point> points, const Domain& domain, double 
   return sites;
 }
 
-}  // namespace
-
-double largest_gap(std::span<const Point> points, const Domain& domain,
-                   const Execution& execution) {
+/// Among the places at least `margin` from every edge.
+double gap_within(std::span<const Point> points, const Domain& domain, double margin,
+                  const Execution& execution) {
   require_measurable(points, domain.box, execution);
-  if (points.empty()) return kUndefined;
-  if (execution.target.is_reference()) return reference::largest_gap(points, domain);
+  const Box places{margin, margin, domain.box.width() - margin, domain.box.height() - margin};
+  if (points.empty() || places.empty()) return kUndefined;
+  if (execution.target.is_reference()) return reference::largest_gap(points, domain, margin);
 
   const double bound = bound_on_gaps(points, domain.box);
   const SiteList sites = list_sites(points, domain, bound);
-  const std::vector<Box> parts = cut_into_chunks({0, 0, domain.box.width(), domain.box.height()},
-                                                 points.size() < kPointsWorthThreads ? 1 : kCuts);
+  const std::vector<Box> parts =
+      cut_into_chunks(places, points.size() < kPointsWorthThreads ? 1 : kCuts);
   std::vector<double> squared(parts.size());
   parallel_for(parts.size(), execution, [&](std::size_t n) {
     squared[n] = SKERRY_KERNEL(execution.target, squared_gap_in)(sites, parts[n], bound);
   });
   return std::sqrt(std::ranges::max(squared));
+}
+
+}  // namespace
+
+double largest_gap(std::span<const Point> points, const Domain& domain,
+                   const Execution& execution) {
+  return gap_within(points, domain, 0, execution);
+}
+
+double bulk_gap(std::span<const Point> points, const Domain& domain, const Execution& execution) {
+  // Wider than the gaps of an even set, so that their circles lie wholly in the box.
+  constexpr double kMarginInSpacings = 2;
+  const double spacing =
+      std::sqrt(domain.box.area() / static_cast<double>(std::max<std::size_t>(points.size(), 1)));
+  return gap_within(points, domain, domain.torus ? 0 : kMarginInSpacings * spacing, execution);
 }
 
 }  // namespace skerry
