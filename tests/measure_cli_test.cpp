@@ -103,7 +103,7 @@ TEST_CASE("a bad path for the curves leaves the table as it was") {
   const Sandbox box;
   box.write("p.csv", "0.5,0.25\n");
   box.write("kept.csv", "old");
-  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy", "c.PNG"}) {
+  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy", "c.JPG", "absent/c.PNG"}) {
     CHECK(box.output("skerry measure p.csv -o kept.csv --curves " + path +
                      " 2> why || echo $?; cat kept.csv") == "2\nold");
   }
@@ -169,6 +169,23 @@ TEST_CASE("a set with no low power has no effective Nyquist frequency to average
   const io::Table mean = io::parse_csv(box.output(call + " --mean"), "mean");
   CHECK(each.text(0, "effective_nyquist").empty());
   CHECK(mean.number(0, "effective_nyquist") == each.number(1, "effective_nyquist"));
+  CHECK_CONTAINS(box.output(call + " --mean --report r; cat r/report.md"), " from 1 sets");
+}
+
+TEST_CASE("a folder is one method, and curves are drawn if their name is a figure's") {
+  const Sandbox box;
+  box.output(
+      "mkdir a b empty; touch a/.DS_Store; for seed in 0 1; do skerry points bridson --seed $seed "
+      "-o a/$seed.csv; skerry points random --seed $seed -o b/$seed.npy; done");
+  CHECK(box.output("skerry measure a b --box auto --curves -") ==
+        box.output("skerry measure a/* b/* --box auto --curves -"));
+  box.output("for c in c.svg c.pdf c.PNG; do skerry measure a b --curves $c --report r; done");
+  CHECK_CONTAINS(box.read("r/report.md"), "| b      | 2 ");
+  for (const char* text : {"<svg", ">a<", ">b<", ">radial power<", ">distance<"})
+    CHECK_CONTAINS(box.read("c.svg"), text);
+  CHECK(box.read("c.pdf").starts_with("%PDF"));
+  CHECK(box.read("c.PNG").starts_with("\x89PNG"));
+  CHECK_CONTAINS(box.run("skerry measure empty").errors, "has no files");
 }
 
 }  // namespace skerry::tests

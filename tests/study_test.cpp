@@ -327,4 +327,141 @@ TEST_CASE("a seed in a file's name can be padded with zeros") {
                 "s.toml:5: file has {seed:.2f}; write {seed}, or {seed:03d}");
 }
 
+TEST_CASE("a page says which distance each case used, if they differ") {
+  const Sandbox box;
+  const std::string runs = R"(
+export = "svg"
+[defaults]
+tileable = true
+measures = "mean_nn"
+[[run]]
+generator = ["maximal", "bridson"]
+)";
+  box.write("s.toml", runs + "[[plot]]\nx = 'label'\ny = 'mean_nn'");
+  box.output("skerry study s.toml --out r");
+  CHECK_CONTAINS(box.read("r/s-results.md"), "| maximal | torus    |");
+  CHECK_CONTAINS(box.read("r/s-results.md"), "| bridson | plane    |");
+  for (const char* text : {">torus<", ">plane<", ">mean_nn by method<"})
+    CHECK_CONTAINS(box.read("r/s-plot.svg"), text);
+  box.write("s.toml", runs + "torus = true");
+  CHECK(box.output("skerry study s.toml --out r").find("distance") == std::string::npos);
+}
+
+TEST_CASE("tables export as LaTeX and figures as SVG and PDF, and text stays text") {
+  const Sandbox box;
+  box.write("s.toml", R"(
+export = ["tex", "svg", "pdf"]
+[defaults]
+seeds = 3
+measures = "n"
+[[run]]
+label = '[a] \input{b} <i>&$#%_^~--'
+generator = "grid"
+[[run]]
+generator = "priority"
+candidates = [1, 2]
+[[table]]
+[[table]]
+columns = [{ of = "n", interval = true }]
+[[sheet]]
+)");
+  box.output("skerry study s.toml --out r");
+  CHECK_CONTAINS(box.read("r/s-table-1.tex"),
+                 "\\begin{tabular}{llr}\n\\hline\nmethod & candidates & n \\\\\n\\hline\n"
+                 R"({[}a] \textbackslash{}input\{b\} \textless{}i\textgreater{}\&\$\#\%\_)"
+                 R"(\textasciicircum{}\textasciitilde{}-{}- &  & 256 \\)");
+  CHECK_CONTAINS(box.read("r/s-table-1.tex"), " $\\pm$ ");
+  CHECK_CONTAINS(box.read("r/s-table-2.tex"), " to ");
+  CHECK_CONTAINS(box.read("r/s-results.md"), "or with its 95 % confidence interval");
+  CHECK_CONTAINS(box.read("r/s-sheet.svg"), "&lt;i>&amp;");
+  CHECK_CONTAINS(box.read("r/s-sheet.svg"), ">priority, candidates 2: ");
+  CHECK(box.read("r/s-sheet.pdf").starts_with("%PDF"));
+}
+
+TEST_CASE("a study's curves are each case's mean over its seeds") {
+  const Sandbox box;
+  box.write("s.toml", R"(
+[defaults]
+seeds = 10
+torus = true
+measures = "n"
+[[run]]
+generator = ["grid", "bridson"]
+[[curves]]
+y = ["radial_power", "anisotropy", "pair_correlation"]
+)");
+  box.output(
+      "for seed in {0..9}; do skerry points bridson --seed $seed -o p$seed.csv; done; skerry study "
+      "s.toml --out r");
+  CHECK(
+      box.output("grep ^1,bridson, r/s-curves-values.csv | cut -d, -f3-") ==
+      box.output(
+          "skerry measure p?.csv --torus --mean -o m.csv --curves - | tail -n +2 | cut -d, -f3-"));
+  CHECK(box.read("r/s-curves.png").starts_with("\x89PNG"));
+}
+
+TEST_CASE("results of the first revision verify as they were written") {
+  const Sandbox box;
+  box.write("s.toml", R"(
+[defaults]
+tileable = true
+measures = ["n", "effective_nyquist"]
+[[run]]
+generator = "random"
+[[run]]
+generator = "maximal"
+measures = "n"
+[[table]]
+columns = [{ of = "n", interval = true }]
+[[plot]]
+x = "label"
+y = "n"
+)");
+  box.write("s-manifest.json", R"({"format": 1, "study": "s", "edition": 1})");
+  box.write("s-raw.csv", R"(case,run,label,generator,tileable,seed,n,effective_nyquist
+0,1,random,random,,0,256,0
+1,2,maximal,maximal,true,0,274,
+)");
+  box.write("s-results.csv",
+            R"(case,run,label,generator,tileable,seeds,n,n_se,effective_nyquist,effective_nyquist_se
+0,1,random,random,,1,256,,0,
+1,2,maximal,maximal,true,1,274,,,
+)");
+  box.write("s-results.md", R"(# s
+
+## Results
+
+| method  | n   |
+| ------- | --- |
+| random  | 256 |
+| maximal | 274 |
+
+## Plot
+
+![Plot](s-plot.png)
+
+## Data
+
+Cells give the mean over seeds ± its standard error.
+`skerry study s.toml` makes this page from [s-results.csv](s-results.csv), which sums up [s-raw.csv](s-raw.csv).
+[s-manifest.json](s-manifest.json) gives the build and the machine.
+)");
+  CHECK(box.run("skerry study s.toml --verify --out .").status == 0);
+  box.write("s-manifest.json", R"({"format": 1, "study": "s", "edition": 1, "revision": 2})");
+  CHECK(box.run("skerry study s.toml --verify --out .").status == 1);
+}
+
+TEST_CASE("a study whose tables cannot fit in memory is refused before any work") {
+  const Sandbox box;
+  const std::string study =
+      "[[run]]\ngenerator = 'grid'\ndensity = 1\nseeds = 2000000\nmeasures = 'n'\n";
+  box.write("s.toml", study);
+  // AddressSanitizer cannot start under this limit.
+  if (box.run("ulimit -v 1000000; skerry --help").errors.find("Sanitizer") != std::string::npos)
+    return;
+  CHECK_CONTAINS(box.run("ulimit -v 1000000; skerry study s.toml --out r").errors,
+                 "the table of 2000000 cases times seeds");
+  CHECK_FALSE(std::filesystem::exists(box.path("r")));
+}
+
 }  // namespace skerry::tests

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <ranges>
 
 #include "experiments/cli/command.hpp"
 #include "experiments/io/output_file.hpp"
@@ -11,6 +12,7 @@
 #include "experiments/io/progress.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/measures/point_family.hpp"
+#include "experiments/reports/curve_figure.hpp"
 #include "experiments/reports/measure_tables.hpp"
 #include "experiments/reports/point_report.hpp"
 #include "kernels/core/limits.hpp"
@@ -55,10 +57,28 @@ std::string list_measures() {
 
 void check_curves_path(const std::filesystem::path& path, const std::filesystem::path& table) {
   if (path == "-") return;
-  if (std::ranges::count(std::array{"npy", "png", "raw"}, extension_of(path)) > 0)
-    throw Error(fmt::format("curves are CSV, so '{}' is the wrong name for them", path.string()));
+  constexpr std::array kOtherFormats{"npy", "npz",  "raw", "jpg", "jpeg", "gif",  "tif",  "tiff",
+                                     "bmp", "webp", "eps", "ps",  "tex",  "html", "json", "xlsx"};
+  if (std::ranges::count(kOtherFormats, extension_of(path)) > 0)
+    throw Error(fmt::format(
+        "curves are CSV, or a figure in svg, pdf or png, so '{}' is the wrong name for them",
+        path.string()));
   if (!table.empty() && weakly_canonical(absolute(path)) == weakly_canonical(absolute(table)))
     throw Error(fmt::format("--curves and --out both name '{}'", path.string()));
+}
+
+/// A folder's files by name, less hidden ones; or else just `argument`.
+std::vector<std::string> files_of(const std::string& argument) {
+  if (std::error_code absent; argument == "-" || !std::filesystem::is_directory(argument, absent))
+    return {argument};
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(argument)) {
+    if (!entry.is_directory() && !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path());
+  }
+  if (files.empty()) throw Error(fmt::format("the folder {} has no files", argument));
+  std::ranges::sort(files);
+  return files;
 }
 
 class Job {
@@ -71,18 +91,21 @@ class Job {
         execution_(arguments.execution()),
         mean_(settings_.flag("mean")),
         report_(settings_.text("report")),
-        wants_curves_(report_ || settings_.text("curves")) {
+        curves_path_(settings_.text("curves")),
+        draws_curves_(io::is_figure_format(extension_of(curves_path_.value_or("")))),
+        wants_curves_(report_ || curves_path_) {
     if (arguments.list.empty()) throw Error("give one or more point files; - is standard input");
     if (std::ranges::count(arguments.list, "-") > 1)
       throw Error("standard input can be read only once");
-    if (report_ && !mean_ && arguments.list.size() > reports::kMostMethods) {
-      throw Error(fmt::format(
-          "a report shows up to {} files side by side; --mean takes them all as one method",
-          reports::kMostMethods));
+    if ((report_ || draws_curves_) && !mean_ && arguments.list.size() > reports::kMostMethods) {
+      throw Error(
+          fmt::format("a report shows up to {} files side by side, as does a figure; a folder is "
+                      "one method, and --mean takes them all as one",
+                      reports::kMostMethods));
     }
     static_cast<void>(arguments.format({"csv"}));
-    if (const std::optional<std::string> path = settings_.text("curves"))
-      check_curves_path(*path, arguments.output());
+    if (curves_path_) check_curves_path(*curves_path_, arguments.output());
+    std::ranges::transform(arguments.list, std::back_inserter(groups_), files_of);
     require_positive("radius", settings_.number("radius").value_or(1));
     if (settings_.text("max-frequency")) {
       max_frequency_ = settings_.small_integer("max-frequency", 0);
@@ -99,14 +122,18 @@ class Job {
     if (report_) io::make_folder(*report_);
     io::OutputFile out(arguments_.output());
     std::optional<io::OutputFile> curves_out;
-    if (const std::optional<std::string> path = settings_.text("curves")) curves_out.emplace(*path);
+    if (curves_path_) curves_out.emplace(*curves_path_);
     {
       io::Progress progress("measure", static_cast<double>(arguments_.list.size()));
-      for (const std::string& path : arguments_.list) {
-        io::PointSets sets = read(path);
-        measure_sets(path, sets);
-        if (wants_curves_) add_curves(path, std::move(sets));
-        progress.advance();
+      for (std::size_t n = 0; n < groups_.size(); ++n) {
+        io::PointSets group;
+        for (const std::string& path : groups_[n]) {
+          io::PointSets sets = read(path);
+          measure_sets(path, sets);
+          if (wants_curves_) std::ranges::move(sets, std::back_inserter(group));
+          progress.advance(1 / static_cast<double>(groups_[n].size()));
+        }
+        if (wants_curves_) add_curves(arguments_.list[n], std::move(group));
       }
     }
     if (mean_ && wants_curves_) {
@@ -115,10 +142,15 @@ class Job {
       add_curve_rows("", "", methods_[0]);
     }
     const std::string table = io::to_csv(mean_ ? mean_table(measured_) : set_table(measured_));
+    if (curves_path_ && draws_curves_) {
+      if (!io::plot(*curves_path_, extension_of(*curves_path_), reports::draw_curves(methods_)))
+        throw Error(
+            "gnuplot is not installed, so the curves cannot be drawn; give --curves a .csv");
+    }
     out.write(table);
     out.commit();
     const std::string curves = io::to_csv(curves_);
-    if (curves_out) {
+    if (curves_out && !draws_curves_) {
       curves_out->write(curves);
       curves_out->commit();
     }
@@ -134,7 +166,7 @@ class Job {
   /// cannot be read twice.
   void fit_box() {
     std::vector<Point> corners;
-    for (const std::string& path : arguments_.list) {
+    for (const std::string& path : groups_ | std::views::join) {
       for (const std::vector<Point>& points : already_read_.emplace_back(io::read_points(path))) {
         if (points.empty()) continue;
         const Box bounds = bounding_box(points);
@@ -179,14 +211,16 @@ class Job {
     });
   }
 
+  /// `sets` are the last that were measured.
   void add_curves(const std::string& path, io::PointSets sets) {
-    std::size_t number = 0;
+    std::size_t next = measured_.sets.size() - sets.size();
     const auto add_set = [&](const reports::MeanCurves& alone) {
-      add_curve_rows(path, std::to_string(number++), alone);
+      const reports::MeasuredSet& set = measured_.sets[next++];
+      add_curve_rows(set.file, std::to_string(set.number), alone);
     };
     if (mean_) {
       std::ranges::move(sets, std::back_inserter(sets_to_average_));
-    } else if (report_) {
+    } else if (report_ || draws_curves_) {
       methods_.emplace_back(path, sets, curve_options(), add_set);
     } else {
       for (const std::vector<Point>& points : sets) add_set({path, {&points, 1}, curve_options()});
@@ -212,7 +246,11 @@ class Job {
   Execution execution_;
   bool mean_;
   std::optional<std::string> report_;
+  std::optional<std::string> curves_path_;
+  bool draws_curves_;
   bool wants_curves_;
+  /// The files of each argument.
+  std::vector<std::vector<std::string>> groups_;
   std::optional<int> max_frequency_;
   Domain domain_;
   /// The next file is last.
@@ -234,16 +272,17 @@ int run(const Arguments& arguments) {
 Command measure_command() {
   return {"measure",
           "Measure point sets",
-          {{"FILES", "...", "point files; - is standard input"},
+          {{"FILES", "...", "point files, or folders of them; - is standard input"},
            {"box", "X0,Y0,X1,Y1|auto",
             "that the points fill (default 0,0,1,1); auto is their bounding box"},
            {"torus", "", "distances wrap round the box"},
            {"radius", "R", "for close_pairs and packing"},
            {"measures", "A,B,...|all", "which to take, of those below"},
            {"mean", "", "one row: the means over all sets, with standard errors"},
-           {"curves", "FILE", "also write radial power, anisotropy and pair correlation"},
+           {"curves", "FILE",
+            "also write radial power, anisotropy and pair correlation: CSV, svg, pdf or png"},
            {"max-frequency", "K", "of the spectrum behind them (default: 3 sqrt(n), up to 256)"},
-           {"report", "DIR", "also write a page with pictures; each file is a method"},
+           {"report", "DIR", "also write a page with pictures; each file or folder is a method"},
            {"threads", "N", "at most this many (default: all cores)"},
            {"target", "NAME", "reference, which is brute force, or an instruction set"},
            {"out", "FILE", "where to write (default: standard output)"},

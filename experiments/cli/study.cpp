@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "experiments/cli/command.hpp"
@@ -96,6 +97,8 @@ int run(const Arguments& arguments) {
   const std::vector<Study> chosen =
       choose_studies(*name, {arguments.seed().value(), settings.text("hash")});
   if (merging && chosen.size() > 1) throw Error("--merge takes the shards of one study");
+
+  if (!shard) std::ranges::for_each(chosen, studies::require_room_for_tables);
 
   bool same = true;
   for (const Study& study : chosen) {

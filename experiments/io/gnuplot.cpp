@@ -55,6 +55,19 @@ class Stream {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
+/// Each gives the same proportions of text to picture. A pixel is 1/96 inch.
+std::string terminal(std::string_view format, const Drawing& drawing) {
+  if (format == "pdf") {
+    return fmt::format(
+        "pdfcairo size {:.3f}in,{:.3f}in font 'sans,11' fontscale 0.75 linewidth 1.5 pointscale "
+        "0.75",
+        drawing.width / 96.0, drawing.height / 96.0);
+  }
+  return fmt::format("{} size {},{} font 'sans,11'",
+                     format == "svg" ? "svg background 'white' fontscale 1.33" : "pngcairo",
+                     drawing.width, drawing.height);
+}
+
 }  // namespace
 
 std::string gnuplot_text(std::string_view text) {
@@ -74,9 +87,13 @@ void warn_of_no_gnuplot() {
   std::fputs("skerry: gnuplot is not installed, so the figures were not drawn\n", stderr);
 }
 
-bool plot_png(const std::string& path, const Drawing& drawing) {
-  const Stream in(fmt::format("set terminal pngcairo size {},{} noenhanced font 'sans,11'{}{}",
-                              drawing.width, drawing.height, kStyle, drawing.commands));
+bool is_figure_format(std::string_view format) {
+  return format == "png" || format == "svg" || format == "pdf";
+}
+
+bool plot(const std::string& path, std::string_view format, const Drawing& drawing) {
+  const Stream in(fmt::format("set terminal {} noenhanced{}{}", terminal(format, drawing), kStyle,
+                              drawing.commands));
   const Stream out;
   const Stream errors;
   posix_spawn_file_actions_t actions;

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <vector>
 
+#include "experiments/io/text.hpp"
+
 namespace skerry::io {
 namespace {
 
@@ -28,13 +30,6 @@ std::vector<std::vector<std::string>> aligned(const Table& table,
     for (auto& row : rows) row[column].append(width - width_of(row[column]), ' ');
   }
   return rows;
-}
-
-std::string on_one_line(std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  return line;
 }
 
 }  // namespace

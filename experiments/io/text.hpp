@@ -19,6 +19,8 @@ std::string_view as_text(std::string_view bytes, std::string_view name);
 
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
+/// With a space for each control character.
+std::string on_one_line(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
 /// Removes the first line from `text` and gives it, without its LF, CRLF or CR.

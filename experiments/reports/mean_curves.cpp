@@ -64,9 +64,9 @@ void MeanCurves::add_correlation(const Curve& one, double sets_with_pairs) {
 }
 
 std::vector<NamedCurve> MeanCurves::curves() const {
-  return {{"radial_power", "frequency", radial_power(spectrum_, box_)},
-          {"anisotropy", "frequency, in dB", anisotropy(spectrum_, box_)},
-          {"pair_correlation", "distance", correlation_}};
+  return {{kCurveKinds[0], radial_power(spectrum_, box_)},
+          {kCurveKinds[1], anisotropy(spectrum_, box_)},
+          {kCurveKinds[2], correlation_}};
 }
 
 }  // namespace skerry::reports

@@ -2,6 +2,7 @@
 
 // The curves of `skerry measure`.
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -14,9 +15,19 @@
 
 namespace skerry::reports {
 
-struct NamedCurve {
+struct CurveKind {
   std::string_view name;
   std::string_view x_title;
+  std::string_view y_title;
+};
+
+/// In the order of MeanCurves::curves().
+inline constexpr std::array<CurveKind, 3> kCurveKinds{
+    {{"radial_power", "frequency", "radial power"},
+     {"anisotropy", "frequency", "anisotropy in dB"},
+     {"pair_correlation", "distance", "pair correlation"}}};
+
+struct NamedCurve : CurveKind {
   Curve points;
 };
 

@@ -67,8 +67,12 @@ io::Table figures_table(const Measurements& all, std::span<const MeanCurves> met
   for (const MeanCurves& method : methods) {
     std::vector<std::string>& cells = table.rows.emplace_back(
         std::vector{method.name(), std::to_string(method.sets()), all.distance});
-    for (std::size_t n = 0; n < all.measures.size(); ++n)
-      cells.push_back(rounded_text(summary(rest.first(method.sets()), n)));
+    for (std::size_t n = 0; n < all.measures.size(); ++n) {
+      const Summary found = summary(rest.first(method.sets()), n);
+      cells.push_back(rounded_text(found));
+      if (found.count > 0 && found.count < method.sets())
+        cells.back() += fmt::format(" from {} sets", found.count);
+    }
     rest = rest.subspan(method.sets());
   }
   return table;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace skerry::reports {
@@ -21,7 +22,12 @@ PanelGrid::PanelGrid(std::size_t panels, std::size_t columns, int side)
 }
 
 std::string PanelGrid::caption(std::string_view text) {
-  return fmt::format("set label 1 {} at graph 0, 1 offset 0, 0.6 left\n", io::gnuplot_text(text));
+  // A long one is set smaller, to stay clear of the next panel's.
+  constexpr double kLettersThatFit = 38;
+  const double points =
+      std::clamp(11 * kLettersThatFit / static_cast<double>(text.size() + 1), 6.0, 11.0);
+  return fmt::format("set label 1 {} at graph 0, 1 offset 0, 0.6 left font ',{:.0f}'\n",
+                     io::gnuplot_text(text), points);
 }
 
 void PanelGrid::add(const std::string& commands, int tic_room) {

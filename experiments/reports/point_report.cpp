@@ -1,14 +1,12 @@
 #include "experiments/reports/point_report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "experiments/io/markdown.hpp"
 #include "experiments/io/output_file.hpp"
-#include "experiments/io/text.hpp"
+#include "experiments/reports/curve_figure.hpp"
 #include "experiments/reports/panels.hpp"
 
 namespace skerry::reports {
@@ -30,40 +28,25 @@ std::string points_panel(const MeanCurves& method) {
              rows, drawn > 1500 ? 0.25 : 0.45);
 }
 
-/// Curve number `which` of each method. `first_colour` keeps a method's colour from sheet to sheet.
-std::string curve_panel(std::span<const MeanCurves> methods, std::size_t which,
-                        std::size_t first_colour) {
-  std::string commands;
-  std::vector<std::string> layers;
-  for (const MeanCurves& method : methods) {
-    const NamedCurve curve = method.curves()[which];
-    std::string rows;
-    for (const Point p : curve.points)
-      rows += std::isfinite(p.y) ? fmt::format("{} {}\n", p.x, p.y) : "\n";
-    if (io::trimmed(rows).empty()) continue;
-    std::string title(curve.name);
-    std::ranges::replace(title, '_', ' ');
-    const std::size_t number = first_colour + static_cast<std::size_t>(&method - methods.data());
-    commands += PanelGrid::caption(fmt::format("{} by {}", title, curve.x_title)) +
-                fmt::format("$curve{} << END\n{}END\n", number, rows);
-    layers.push_back(fmt::format("$curve{0} with lines linetype {0} title {1}", number,
-                                 io::gnuplot_text(method.name())));
-  }
-  if (layers.empty()) return "";
-  return commands + fmt::format(
-                        "set autoscale\nset autoscale xfix\nset size noratio\nset yrange [*:*] "
-                        "noreverse\nset tics font ',9'\nplot {}\nunset tics\n",
-                        fmt::join(layers, ", "));
+std::string curve_panel(std::span<const MeanCurves> methods, std::size_t method,
+                        std::size_t which) {
+  const std::string lines = plot_curves(methods.subspan(method, 1), which, method + 1);
+  if (lines.empty()) return "";
+  const CurveKind& kind = kCurveKinds[which];
+  return PanelGrid::caption(fmt::format("{} by {}", kind.y_title, kind.x_title)) +
+         "set size noratio\nset yrange [*:*] noreverse\nset tics font ',9'\n" + lines +
+         "unset tics\n";
 }
 
 std::string figures_panel(const io::Table& figures, std::size_t row) {
   std::string commands = PanelGrid::caption("figures");
+  const double pitch = std::min(0.048, 1 / static_cast<double>(figures.header.size()));
   for (std::size_t column = 1; column < figures.header.size(); ++column) {
     for (const bool is_name : {true, false}) {
       commands += fmt::format(
-          "set label {} at graph {}, {} {} font ',10'\n",
+          "set label {} at graph {}, {} {} font ',9'\n",
           io::gnuplot_text(is_name ? figures.header[column] : figures.rows[row][column]),
-          is_name ? 0.04 : 0.96, 1 - 0.048 * static_cast<double>(column),
+          is_name ? 0.04 : 0.96, 1 - pitch * static_cast<double>(column),
           is_name ? "left" : "right");
     }
   }
@@ -86,17 +69,11 @@ void write_point_report(std::span<const MeanCurves> methods, const io::Table& fi
   for (std::size_t n = 0; n < methods.size(); ++n) {
     sheet.add(points_panel(methods[n]));
     sheet.add(spectrum_panel(methods[n].mean_spectrum(), methods[n].sets()));
-    for (const std::size_t curve : {0U, 1U})
-      sheet.add(curve_panel(methods.subspan(n, 1), curve, n + 1), kTicRoom);
+    for (const std::size_t curve : {0U, 1U}) sheet.add(curve_panel(methods, n, curve), kTicRoom);
     sheet.add(figures_panel(figures, n));
   }
-  PanelGrid together(3, 3, 540);
-  for (const std::size_t curve : {0U, 1U, 2U}) {
-    together.add((curve == 2 ? "set key bottom right\n" : "") + curve_panel(methods, curve, 1),
-                 kTicRoom);
-  }
   if (!io::plot_png(folder / "sheet.png", sheet.done()) ||
-      !io::plot_png(folder / "curves.png", together.done()))
+      !io::plot_png(folder / "curves.png", draw_curves(methods)))
     io::warn_of_no_gnuplot();
 }
 

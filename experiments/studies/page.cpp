@@ -130,6 +130,20 @@ std::string section_body(const Study& study, const Results&, const Figure& secti
                      link_target(file_name(study, section.name + ".png")));
 }
 
+/// What stands beside the means in the study's tables.
+std::string_view errors_shown(const Study& study) {
+  bool errors = false;
+  bool intervals = false;
+  for (const auto& section : study.sections) {
+    const auto* table = std::get_if<TableSection>(&section);
+    if (table == nullptr) continue;
+    for (const Quantity& column : table->columns) (column.interval ? intervals : errors) = true;
+  }
+  if (!intervals || study.revision == 1) return "± its standard error";
+  return errors ? "± its standard error, or with its 95 % confidence interval as (low to high)"
+                : "with its 95 % confidence interval as (low to high)";
+}
+
 std::string paragraph(const std::string& text) { return text.empty() ? "" : text + "\n\n"; }
 
 }  // namespace
@@ -144,7 +158,7 @@ std::string answer_text(const Study& study, const Results& results) {
 
 io::Table shown_table(const Study& study, const Results& results, const TableSection& section) {
   io::Table table{section.row_keys};
-  std::ranges::replace(table.header, std::string("label"), std::string("method"));
+  std::ranges::transform(table.header, table.header.begin(), key_title);
   const auto start_row = [&](std::size_t case_number) -> std::vector<std::string>& {
     std::vector<std::string>& row = table.rows.emplace_back();
     for (const std::string& key : section.row_keys)
@@ -194,10 +208,10 @@ std::string page_text(const Study& study, const Results& results) {
     page += "## Beside the published figures\n\n" + io::to_markdown(published) + '\n';
 
   page += fmt::format(
-      "## Data\n\nCells give the mean over seeds ± its standard error{}.\n{} makes this page from "
+      "## Data\n\nCells give the mean over seeds {}{}.\n{} makes this page from "
       "{}, which sums up {}.\n",
-      published.rows.empty() ? "" : ", and a published figure in brackets", command_text(study),
-      file_link(study, "results.csv"), file_link(study, "raw.csv"));
+      errors_shown(study), published.rows.empty() ? "" : ", and a published figure in brackets",
+      command_text(study), file_link(study, "results.csv"), file_link(study, "raw.csv"));
   if (!results.timings.rows.empty()) {
     page += fmt::format("Times are the best of several runs on one thread, from {}.\n",
                         file_link(study, "timings.csv"));

@@ -30,7 +30,7 @@ Study parse_study(std::string_view text, const std::string& path, const Override
     fail_at(root.near("format"), fmt::format("this Skerry reads studies of format {}", kFormat));
   }
   root.allow({"format", "title", "question", "answer", "quick", "edition", "defaults", "run",
-              "value", "table", "plot", "sheet", "strip"});
+              "value", "table", "plot", "sheet", "strip", "curves", "export"});
 
   Study study;
   study.name = std::filesystem::path(path).stem();
@@ -42,6 +42,9 @@ Study parse_study(std::string_view text, const std::string& path, const Override
     fail_at(root.near("edition"), "edition must be a whole number from 1");
   }
   study.edition = static_cast<int>(edition);
+  const std::vector<std::string> formats{"pdf", "svg", "tex"};
+  for (const toml::node* node : root.list("export"))
+    study.exports.push_back(formats[choose_name(*node, "format to export", formats)]);
   study.argument = std::filesystem::path(path).filename();
   if (overrides.seed != 0) study.options += fmt::format(" --seed {}", overrides.seed);
   if (overrides.hash) study.options += " --hash " + *overrides.hash;

@@ -5,10 +5,10 @@
 #include <cctype>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "experiments/io/text.hpp"
+#include "experiments/reports/mean_curves.hpp"
 #include "experiments/studies/parse.hpp"
 #include "experiments/studies/results.hpp"
 
@@ -24,6 +24,8 @@ bool is_plain_name(std::string_view name) {
     return std::isalnum(c) != 0 || c == '_' || c == '-';
   });
 }
+
+bool makes_points(const harness::Generator& generator) { return generator.family == "points"; }
 
 class PageParser {
  public:
@@ -45,6 +47,8 @@ class PageParser {
       by_place[node->source().begin] = sheet(Fields(*node, "a sheet"));
     for (const toml::node* node : root.list("strip"))
       by_place[node->source().begin] = strip(Fields(*node, "a strip"));
+    for (const toml::node* node : root.list("curves"))
+      by_place[node->source().begin] = curves(Fields(*node, "a figure of curves"));
     for (auto& [place, section] : by_place) study_.sections.push_back(std::move(section));
   }
 
@@ -68,8 +72,7 @@ class PageParser {
 
   /// The cases that `where` picks; all if there is none.
   [[nodiscard]] Cases select(const Fields& fields) const {
-    Cases cases(study_.cases.size());
-    std::iota(cases.begin(), cases.end(), 0);
+    Cases cases = all_cases(study_);
     if (fields.find("where") == nullptr) return cases;
     const Fields where(fields.near("where"), "`where`");
     where.allow(key_columns(study_, cases));
@@ -116,6 +119,29 @@ class PageParser {
     std::vector<std::string> chosen;
     for (const toml::node* node : fields.list(key)) chosen.push_back(one_key(*node, cases));
     return chosen;
+  }
+
+  /// Adds the distance to `keys` if the cases differ in it, and `torus` is not there to say how.
+  void show_distance(const Cases& cases, std::vector<std::string>& keys,
+                     std::string_view also_shown = "") const {
+    const std::vector<std::string> used = values_of(study_, cases, kDistanceKey);
+    if (std::ssize(used) - std::ranges::count(used, "") < 2) return;
+    const bool torus_says_it = (also_shown == "torus" || std::ranges::count(keys, "torus") > 0) &&
+                               std::ranges::none_of(cases, [&](std::size_t n) {
+                                 return study_.cases[n].key("tileable") == "true";
+                               });
+    if (!torus_says_it) keys.emplace_back(kDistanceKey);
+  }
+
+  /// The label, and the keys that tell apart the cases that share one.
+  [[nodiscard]] std::vector<std::string> caption_keys(const Cases& cases) const {
+    std::vector<std::string> keys{"label"};
+    for (const Cases& group : group_by(study_, cases, std::vector<std::string>{"label"})) {
+      for (const std::string& key : varying_keys(group, "")) {
+        if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+      }
+    }
+    return keys;
   }
 
   [[nodiscard]] std::string one_key(const toml::node& node, const Cases& cases) const {
@@ -216,6 +242,7 @@ class PageParser {
     if (!result.across.empty() && result.columns.size() != 1)
       fail_at(fields.near("across"), "a table with `across` has one of `columns`");
     require_distinct(fields, "rows", result.cases, result.row_keys, result.across);
+    show_distance(result.cases, result.row_keys, result.across);
     return result;
   }
 
@@ -231,14 +258,20 @@ class PageParser {
   PlotSection plot(const Fields& fields) {
     fields.allow({"name", "title", "text", "where", "x", "y", "series", "y_title", "log_x", "log_y",
                   "levels"});
-    PlotSection result{section(fields, "Plot")};
+    PlotSection result{section(fields, "")};
     result.name = figure_name(fields, "plot");
     result.x = one_key(fields.required("x"), result.cases);
     result.y = quantities(fields, "y", result.cases);
     if (result.y.empty()) fail_at(fields.near("y"), "a plot needs `y`");
     result.series = keys(fields, "series", result.cases, result.x);
     require_distinct(fields, "series", result.cases, result.series, result.x);
-    result.y_title = fields.text("y_title").value_or(result.y[0].title);
+    show_distance(result.cases, result.series, result.x);
+    std::vector<std::string> titles;
+    std::ranges::transform(result.y, std::back_inserter(titles), &Quantity::title);
+    result.y_title = fields.text("y_title").value_or(fmt::format("{}", fmt::join(titles, ", ")));
+    result.has_own_title = fields.find("title") != nullptr;
+    if (!result.has_own_title)
+      result.title = fmt::format("{} by {}", fmt::join(titles, ", "), key_title(result.x));
     result.log_x = fields.flag("log_x");
     result.log_y = fields.flag("log_y");
     for (const toml::node* node : fields.list("levels"))
@@ -262,8 +295,24 @@ class PageParser {
     fields.allow({"name", "title", "text", "where"});
     SheetSection result{section(fields, "Pictures")};
     result.name = figure_name(fields, "sheet");
-    require_pictures(fields, result.cases, "sheet", "point sets",
-                     [](const harness::Generator& each) { return each.family == "points"; });
+    require_pictures(fields, result.cases, "sheet", "point sets", makes_points);
+    result.caption_keys = caption_keys(result.cases);
+    return result;
+  }
+
+  CurvesSection curves(const Fields& fields) {
+    fields.allow({"name", "title", "text", "where", "y"});
+    CurvesSection result{section(fields, "Mean curves")};
+    result.name = figure_name(fields, "curves");
+    require_pictures(fields, result.cases, "figure of curves", "point sets", makes_points);
+    result.caption_keys = caption_keys(result.cases);
+    show_distance(result.cases, result.caption_keys);
+    std::vector<std::string> known;
+    for (const reports::CurveKind& kind : reports::kCurveKinds) known.emplace_back(kind.name);
+    for (const toml::node* node : fields.list("y"))
+      result.curves.push_back(choose_name(*node, "curve", known));
+    // Radial power and pair correlation.
+    if (result.curves.empty()) result.curves = {0, 2};
     return result;
   }
 

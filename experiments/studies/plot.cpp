@@ -91,7 +91,7 @@ Drawing draw_plot(const Study& study, const Results& results, const PlotSection&
   }
   const std::string labels =
       fmt::format("set title {}\nset xlabel {}\nset ylabel {}\n", gnuplot_text(section.title),
-                  gnuplot_text(section.x), gnuplot_text(section.y_title));
+                  gnuplot_text(key_title(section.x)), gnuplot_text(section.y_title));
   if (lines == 0) {
     return {
         900, 520,

@@ -7,6 +7,7 @@
 
 #include "experiments/io/text.hpp"
 #include "experiments/measures/statistics.hpp"
+#include "kernels/core/limits.hpp"
 
 namespace skerry::studies {
 namespace {
@@ -92,10 +93,26 @@ std::vector<const Measure*> measures_of(const Study& study, const Unit& unit) {
   return measures;
 }
 
-Results tabulate(const Study& study, const Outcomes& outcomes) {
+void require_room_for_tables(const Study& study) {
+  const std::vector<std::size_t> all = all_cases(study);
+  // With `case` and `seed`.
+  const std::size_t columns = 2 + key_columns(study, all).size() + shown_columns(study, all).size();
+  std::size_t rows = 0;
+  for (const Case& each : study.cases) rows += each.seeds.size();
+  // The raw table is held twice, as made and as stored, and each row has some bookkeeping.
+  const std::size_t row_bytes = 2 * columns * sizeof(std::string) + 128;
+  require_memory("the table of " + std::to_string(rows) + " cases times seeds",
+                 static_cast<double>(rows * row_bytes));
+}
+
+std::vector<std::size_t> all_cases(const Study& study) {
   std::vector<std::size_t> all(study.cases.size());
   std::iota(all.begin(), all.end(), 0);
-  const std::vector<std::string> keys = key_columns(study, all);
+  return all;
+}
+
+Results tabulate(const Study& study, const Outcomes& outcomes) {
+  const std::vector<std::string> keys = key_columns(study, all_cases(study));
   Builder raw(keys);
   Builder timings(keys);
   const std::vector<Unit> units = list_units(study);

@@ -36,10 +36,18 @@ struct Results {
   io::Table timings;
 };
 
+/// Throws Error if the tables will not fit in memory, so that the work is not done in vain.
+void require_room_for_tables(const Study& study);
+
 Results tabulate(const Study& study, const Outcomes& outcomes);
+
+std::vector<std::size_t> all_cases(const Study& study);
 
 /// The keys that any of `cases` has, in order of first use.
 std::vector<std::string> key_columns(const Study& study, std::span<const std::size_t> cases);
+
+/// What a page calls a key.
+inline std::string key_title(const std::string& key) { return key == "label" ? "method" : key; }
 
 /// The columns of the summary and the timings that a page can show for `cases`.
 std::vector<std::string> shown_columns(const Study& study, std::span<const std::size_t> cases);

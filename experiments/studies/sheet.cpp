@@ -41,8 +41,9 @@ class Row {
     view_ = reports::drawn_part(box_, points_.size());
   }
 
-  std::string whole() {
-    const std::string caption = fmt::format("{}: {} points", case_.key("label"), points_.size());
+  std::string whole(const std::vector<std::string>& caption_keys) {
+    const std::string caption =
+        fmt::format("{}: {} points", case_.title(caption_keys), points_.size());
     return discs(caption, discs_, std::vector<std::size_t>(points_.size()), "");
   }
 
@@ -182,7 +183,8 @@ Drawing draw_sheet(const Study& study, const SheetSection& section, const Execut
   reports::PanelGrid grid(kColumns * section.cases.size(), kColumns, kPanel);
   for (const std::size_t number : section.cases) {
     Row row(study, study.cases[number], execution);
-    for (const std::string& panel : {row.whole(), row.chunks(), row.order(), row.mean_spectrum()})
+    for (const std::string& panel :
+         {row.whole(section.caption_keys), row.chunks(), row.order(), row.mean_spectrum()})
       grid.add(panel);
   }
   return grid.done();

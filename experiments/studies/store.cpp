@@ -8,8 +8,10 @@
 
 #include "experiments/build_info.hpp"
 #include "experiments/io/gnuplot.hpp"
+#include "experiments/io/latex.hpp"
 #include "experiments/io/output_file.hpp"
 #include "experiments/io/text.hpp"
+#include "experiments/reports/curve_figure.hpp"
 #include "experiments/studies/figures.hpp"
 #include "experiments/studies/page.hpp"
 #include "experiments/studies/shards.hpp"
@@ -36,6 +38,7 @@ std::string manifest_text(const Study& study, const Execution& execution) {
   const nlohmann::ordered_json manifest = {{"format", 1},
                                            {"study", study.name},
                                            {"edition", study.edition},
+                                           {"revision", study.revision},
                                            {"version", build.version},
                                            {"commit", build.commit},
                                            {"compiler", build.compiler},
@@ -62,14 +65,26 @@ bool same_cell(const std::string& stored, const std::string& fresh, bool inexact
   return std::abs(*a - *b) <= (inexact ? 1e-9 * std::abs(*b) + 1e-15 : 0);
 }
 
-/// Whether the folder's manifest is of an earlier edition. The first had no number.
-bool is_earlier_edition(const Study& study, const std::filesystem::path& folder) {
+/// A manifest's edition or revision. The first of each had no number. None if there is no manifest.
+std::optional<int> stored_number(const Study& study, const std::filesystem::path& folder,
+                                 const char* key) {
   const std::string path = path_of(study, folder, "manifest.json");
-  if (std::error_code absent; study.edition == 1 || !std::filesystem::exists(path, absent))
-    return false;
+  if (std::error_code absent; !std::filesystem::exists(path, absent)) return std::nullopt;
   const auto manifest = nlohmann::json::parse(io::read_bytes(path), nullptr, false);
-  return manifest.is_object() &&
-         (!manifest.contains("edition") || manifest["edition"] < study.edition);
+  if (!manifest.is_object()) return std::nullopt;
+  if (!manifest.contains(key)) return 1;
+  return manifest[key].is_number_integer() ? std::optional(manifest[key].get<int>()) : std::nullopt;
+}
+
+Study at_first_revision(Study study) {
+  study.revision = 1;
+  for (auto& section : study.sections) {
+    if (auto* table = std::get_if<TableSection>(&section))
+      std::erase(table->row_keys, kDistanceKey);
+    if (auto* plot = std::get_if<PlotSection>(&section); plot != nullptr && !plot->has_own_title)
+      plot->title = "Plot";
+  }
+  return study;
 }
 
 /// The rows and columns of `fresh` that an earlier edition had.
@@ -125,25 +140,46 @@ Results write_tables(const Study& study, const Results& results,
 bool write_page(const Study& study, const Results& results, const std::filesystem::path& folder,
                 const Execution& execution) {
   io::write_file(path_of(study, folder, "results.md"), page_text(study, results));
+  std::vector<std::string> formats{"png"};
+  std::ranges::copy_if(study.exports, std::back_inserter(formats), io::is_figure_format);
+  bool drawn = true;
   const auto draw = [&](const std::string& name, const Drawing& drawing) {
-    return io::plot_png(path_of(study, folder, name + ".png"), drawing);
+    for (const std::string& format : formats)
+      drawn = drawn &&
+              io::plot(path_of(study, folder, fmt::format("{}.{}", name, format)), format, drawing);
   };
-  return std::ranges::all_of(study.sections, [&](const auto& section) {
+  int tables = 0;
+  for (const auto& section : study.sections) {
+    const auto* table = std::get_if<TableSection>(&section);
+    if (table != nullptr && std::ranges::count(study.exports, "tex") > 0) {
+      io::write_file(path_of(study, folder, fmt::format("table-{}.tex", ++tables)),
+                     io::to_latex(shown_table(study, results, *table), table->row_keys.size()));
+    }
+    if (const auto* curves = std::get_if<CurvesSection>(&section)) {
+      const std::vector<reports::MeanCurves> means = mean_curves(study, *curves, execution);
+      io::write_file(path_of(study, folder, curves->name + "-values.csv"),
+                     io::to_csv(curves_table(*curves, means)));
+      draw(curves->name, reports::draw_curves(means, curves->curves));
+    }
+    if (!drawn) continue;
     if (const auto* plot = std::get_if<PlotSection>(&section))
-      return draw(plot->name, draw_plot(study, results, *plot));
+      draw(plot->name, draw_plot(study, results, *plot));
     if (const auto* sheet = std::get_if<SheetSection>(&section))
-      return draw(sheet->name, draw_sheet(study, *sheet, execution));
+      draw(sheet->name, draw_sheet(study, *sheet, execution));
     if (const auto* strip = std::get_if<StripSection>(&section))
-      return draw(strip->name, draw_strip(study, *strip, execution));
-    return true;
-  });
+      draw(strip->name, draw_strip(study, *strip, execution));
+  }
+  return drawn;
 }
 
-std::vector<std::string> verify(const Study& study, const std::filesystem::path& folder,
+std::vector<std::string> verify(const Study& current, const std::filesystem::path& folder,
                                 const Execution& execution) {
+  const Study study =
+      stored_number(current, folder, "revision") == 1 ? at_first_revision(current) : current;
   const Results stored = read_tables(study, folder);
   Results fresh = tabulate(study, measure_untimed(study, execution));
-  const bool is_earlier = is_earlier_edition(study, folder);
+  const bool is_earlier =
+      stored_number(study, folder, "edition").value_or(study.edition) < study.edition;
   if (is_earlier) {
     fresh.raw = earlier_part(fresh.raw, stored.raw);
     fresh.summary = earlier_part(fresh.summary, stored.summary);

@@ -10,12 +10,19 @@
 #include <variant>
 #include <vector>
 
-#include "experiments/measures/registry.hpp"
+#include "experiments/measures/point_family.hpp"
 
 namespace skerry::studies {
 
 using harness::Measure;
 using harness::Settings;
+
+/// Rises when the same study gives another page or other figures. Results record theirs, and are
+/// verified as of it.
+inline constexpr int kRevision = 2;
+
+/// A key that follows from the others, and is in no CSV: "plane" or "torus" for a point set.
+inline constexpr std::string_view kDistanceKey = "distance";
 
 /// One generator with one value of each parameter. It is run once for each seed.
 struct Case {
@@ -25,11 +32,13 @@ struct Case {
   std::vector<const Measure*> measures;
 
   [[nodiscard]] std::string key(std::string_view name) const {
+    if (name == kDistanceKey && generator().family == "points")
+      return harness::measured_on_torus(keys) ? "torus" : "plane";
     return keys.text(name).value_or("");
   }
 
   [[nodiscard]] const harness::Generator& generator() const {
-    return *std::ranges::find(harness::registry().generators, key("generator"),
+    return *std::ranges::find(harness::registry().generators, keys.text("generator").value_or(""),
                               &harness::Generator::name);
   }
 
@@ -38,7 +47,8 @@ struct Case {
     std::string text;
     for (const std::string& name : names) {
       if (key(name).empty()) continue;
-      text += (text.empty() ? "" : ", ") + (name == "label" ? key(name) : name + ' ' + key(name));
+      const bool speaks_for_itself = name == "label" || name == kDistanceKey;
+      text += (text.empty() ? "" : ", ") + (speaks_for_itself ? key(name) : name + ' ' + key(name));
     }
     return text;
   }
@@ -89,6 +99,7 @@ struct PlotSection : Section {
   std::vector<Quantity> y{};
   /// A line for each value of these keys.
   std::vector<std::string> series{};
+  bool has_own_title = false;
   std::string y_title{};
   bool log_x = false;
   bool log_y = false;
@@ -99,6 +110,15 @@ struct PlotSection : Section {
 /// Pictures of each case's first seed.
 struct SheetSection : Section {
   std::string name{};
+  std::vector<std::string> caption_keys{};
+};
+
+/// Each case's curves, averaged over its seeds.
+struct CurvesSection : Section {
+  std::string name{};
+  std::vector<std::string> caption_keys{};
+  /// Places in reports::kCurveKinds.
+  std::vector<std::size_t> curves{};
 };
 
 /// A picture of each case's raster, at its first seed.
@@ -117,6 +137,9 @@ struct Study {
   bool quick = false;
   /// Rises when runs or measures are added after the old ones, whose stored results still verify.
   int edition = 1;
+  int revision = kRevision;
+  /// The formats to write as well: "tex" for tables, and "svg" and "pdf" for figures.
+  std::vector<std::string> exports;
   /// What to give `skerry study` to make it again.
   std::string argument;
   std::string options;
@@ -124,13 +147,16 @@ struct Study {
   std::string folder;
   std::vector<Case> cases;
   std::vector<Value> values;
-  std::vector<std::variant<TableSection, PlotSection, SheetSection, StripSection>> sections;
+  std::vector<std::variant<TableSection, PlotSection, SheetSection, StripSection, CurvesSection>>
+      sections;
 
   [[nodiscard]] harness::Trial trial(const Case& which, std::uint32_t seed,
                                      const Execution& execution) const {
     Settings settings = which.keys;
     if (!folder.empty()) settings.set("folder", folder);
-    return {which.key("generator"), settings, seed, execution};
+    harness::Trial made(which.key("generator"), settings, seed, execution);
+    made.keeps_zero_nyquist = revision == 1;
+    return made;
   }
 };
 
