@@ -188,4 +188,16 @@ TEST_CASE("a folder is one method, and curves are drawn if their name is a figur
   CHECK_CONTAINS(box.run("skerry measure empty").errors, "has no files");
 }
 
+TEST_CASE("the last of all figures is inside its panel of the sheet") {
+  const Sandbox box;
+  // In gnuplot's place, this makes each picture hold its own commands.
+  box.write("gnuplot", "#!/bin/sh\ncat\n");
+  box.output(
+      "chmod +x gnuplot; skerry points grid | PATH=$PWD:$PATH skerry measure - --measures all "
+      "--report r");
+  const std::string commands = box.read("r/sheet.png");
+  const std::string before_height = " at graph 0.96, ";
+  CHECK(std::stod(commands.substr(commands.rfind(before_height) + before_height.size())) > 0.02);
+}
+
 }  // namespace skerry::tests

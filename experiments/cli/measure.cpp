@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <ranges>
 
 #include "experiments/cli/command.hpp"
 #include "experiments/io/output_file.hpp"
@@ -166,7 +165,9 @@ class Job {
   /// cannot be read twice.
   void fit_box() {
     std::vector<Point> corners;
-    for (const std::string& path : groups_ | std::views::join) {
+    std::vector<std::string> files;
+    for (const auto& group : groups_) files.insert(files.end(), group.begin(), group.end());
+    for (const std::string& path : files) {
       for (const std::vector<Point>& points : already_read_.emplace_back(io::read_points(path))) {
         if (points.empty()) continue;
         const Box bounds = bounding_box(points);
