@@ -308,6 +308,7 @@ class PageParser {
     result.caption_keys = caption_keys(result.cases);
     show_distance(result.cases, result.caption_keys);
     std::vector<std::string> known;
+    known.reserve(reports::kCurveKinds.size());
     for (const reports::CurveKind& kind : reports::kCurveKinds) known.emplace_back(kind.name);
     for (const toml::node* node : fields.list("y"))
       result.curves.push_back(choose_name(*node, "curve", known));
