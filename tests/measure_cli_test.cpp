@@ -103,7 +103,7 @@ TEST_CASE("a bad path for the curves leaves the table as it was") {
   const Sandbox box;
   box.write("p.csv", "0.5,0.25\n");
   box.write("kept.csv", "old");
-  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy", "c.PNG"}) {
+  for (const std::string path : {"./kept.csv", "absent/c.csv", "c.npy", "c.JPG", "absent/c.PNG"}) {
     CHECK(box.output("skerry measure p.csv -o kept.csv --curves " + path +
                      " 2> why || echo $?; cat kept.csv") == "2\nold");
   }
@@ -142,6 +142,62 @@ TEST_CASE("the default measures of a million points take under 500 MB") {
       Sandbox().run("skerry points random --density 1e6 | skerry measure - --torus --radius 0.001");
   CHECK_CONTAINS(finished.out, "torus,1000000,");
   CHECK(finished.megabytes < 500);
+}
+
+TEST_CASE("bulk_gap sees a hole in the middle, and not an empty edge") {
+  const Sandbox box;
+  // A lattice of spacing 1, half a unit from three edges and one and a half from the fourth.
+  box.output(
+      "skerry points grid --density 1 --box 0,0,16,16 -o whole.csv; grep -vx 8.5,8.5 whole.csv > "
+      "holed.csv; head -n 9 whole.csv > few.csv");
+  const std::string call =
+      "skerry measure {whole,holed,few}.csv --box 0,0,17,16 --measures largest_gap,bulk_gap";
+  const io::Table plane = io::parse_csv(box.output(call), "plane");
+  CHECK(std::abs(plane.number(1, "largest_gap") - std::hypot(1.5, 0.5)) < 1e-9);
+  CHECK(std::abs(plane.number(0, "bulk_gap") - std::sqrt(0.5)) < 1e-9);
+  CHECK(std::abs(plane.number(1, "bulk_gap") - 1) < 1e-9);
+  CHECK(plane.text(2, "bulk_gap").empty());
+  const io::Table torus = io::parse_csv(box.output(call + " --torus"), "torus");
+  CHECK(torus.number(0, "bulk_gap") == torus.number(0, "largest_gap"));
+}
+
+TEST_CASE("a set with no low power has no effective Nyquist frequency to average") {
+  const Sandbox box;
+  box.output("skerry points random -o r.csv; skerry points maximal -o m.csv");
+  const std::string call = "skerry measure r.csv m.csv --measures effective_nyquist";
+  const io::Table each = io::parse_csv(box.output(call), "each");
+  const io::Table mean = io::parse_csv(box.output(call + " --mean"), "mean");
+  CHECK(each.text(0, "effective_nyquist").empty());
+  CHECK(mean.number(0, "effective_nyquist") == each.number(1, "effective_nyquist"));
+  CHECK_CONTAINS(box.output(call + " --mean --report r; cat r/report.md"), " from 1 sets");
+}
+
+TEST_CASE("a folder is one method, and curves are drawn if their name is a figure's") {
+  const Sandbox box;
+  box.output(
+      "mkdir a b empty; touch a/.DS_Store; for seed in 0 1; do skerry points bridson --seed $seed "
+      "-o a/$seed.csv; skerry points random --seed $seed -o b/$seed.npy; done");
+  CHECK(box.output("skerry measure a b --box auto --curves -") ==
+        box.output("skerry measure a/* b/* --box auto --curves -"));
+  box.output("for c in c.svg c.pdf c.PNG; do skerry measure a b --curves $c --report r; done");
+  CHECK_CONTAINS(box.read("r/report.md"), "| b      | 2 ");
+  for (const char* text : {"<svg", ">a<", ">b<", ">radial power<", ">distance<"})
+    CHECK_CONTAINS(box.read("c.svg"), text);
+  CHECK(box.read("c.pdf").starts_with("%PDF"));
+  CHECK(box.read("c.PNG").starts_with("\x89PNG"));
+  CHECK_CONTAINS(box.run("skerry measure empty").errors, "has no files");
+}
+
+TEST_CASE("the last of all figures is inside its panel of the sheet") {
+  const Sandbox box;
+  // In gnuplot's place, this makes each picture hold its own commands.
+  box.write("gnuplot", "#!/bin/sh\ncat\n");
+  box.output(
+      "chmod +x gnuplot; skerry points grid | PATH=$PWD:$PATH skerry measure - --measures all "
+      "--report r");
+  const std::string commands = box.read("r/sheet.png");
+  const std::string before_height = " at graph 0.96, ";
+  CHECK(std::stod(commands.substr(commands.rfind(before_height) + before_height.size())) > 0.02);
 }
 
 }  // namespace skerry::tests
