@@ -6,7 +6,6 @@
 
 #include "experiments/cases/cases.hpp"
 #include "kernels/measures/gridded_spectrum.hpp"
-#include "kernels/measures/largest_gap.hpp"
 #include "reference/circle.hpp"
 #include "skerry/measures.hpp"
 

@@ -13,7 +13,6 @@
 #include "experiments/measures/statistics.hpp"
 #include "kernels/core/limits.hpp"
 #include "kernels/measures/checks.hpp"
-#include "kernels/measures/largest_gap.hpp"
 #include "reference/lattices.hpp"
 #include "reference/priority.hpp"
 

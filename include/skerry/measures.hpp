@@ -47,6 +47,12 @@ Spacing spacing(std::span<const Point> points, const Domain& domain = {},
 double largest_gap(std::span<const Point> points, const Domain& domain = {},
                    const Execution& execution = {});
 
+/// largest_gap() among the places at least 2 sqrt(area / n) from every edge, where it does not
+/// matter that the points beyond the box are missing. NaN if there are no such places. A torus has
+/// no edge, so there the two are equal.
+double bulk_gap(std::span<const Point> points, const Domain& domain = {},
+                const Execution& execution = {});
+
 /// A pair is close under this share of the radius. The slack covers the rounding of coordinates.
 inline constexpr double kCloseShare = 1 - 1e-6;
 

@@ -1,5 +1,3 @@
-#include "kernels/measures/largest_gap.hpp"
-
 #include <algorithm>
 #include <cmath>
 

@@ -150,6 +150,9 @@ def spacing(
 def largest_gap(
     points: _Doubles, box: _Edges, torus: bool, threads: int, target: str | None, /
 ) -> list[float]: ...
+def bulk_gap(
+    points: _Doubles, box: _Edges, torus: bool, threads: int, target: str | None, /
+) -> list[float]: ...
 def orientation_order(
     points: _Doubles, box: _Edges, torus: bool, threads: int, target: str | None, /
 ) -> list[float]: ...

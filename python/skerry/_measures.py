@@ -85,6 +85,18 @@ def largest_gap(
     return _core.largest_gap(one_set(points), as_box(box), bool(torus), threads, target)[0]
 
 
+def bulk_gap(
+    points: ArrayLike,
+    *,
+    box: Box = UNIT_BOX,
+    torus: bool = False,
+    threads: int = 1,
+    target: str | None = None,
+) -> float:
+    """`largest_gap` among the places at least 2 sqrt(area / n) from every edge."""
+    return _core.bulk_gap(one_set(points), as_box(box), bool(torus), threads, target)[0]
+
+
 def close_pairs(
     points: ArrayLike,
     radius: float,

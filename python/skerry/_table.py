@@ -36,6 +36,10 @@ def measure(
     def at_radius(find: Callable[[float], float]) -> Callable[[], list[float]]:
         return lambda: [np.nan if radius is None else find(real("radius", radius))]
 
+    def spectral_figures() -> list[float]:
+        nyquist, oscillation = _core.spectral_figures(at, *domain)
+        return [nyquist or np.nan, oscillation]
+
     # Each call gives several columns.
     calls: dict[tuple[str, ...], Callable[[], Sequence[float]]] = {
         ("n",): lambda: [len(at)],
@@ -46,11 +50,12 @@ def measure(
         ("orientation_order", "orientation_order_psa"): lambda: _core.orientation_order(
             at, *domain
         ),
-        SpectralFigures._fields: lambda: _core.spectral_figures(at, *domain),
+        SpectralFigures._fields: spectral_figures,
         ("packing",): at_radius(lambda r: _core.packing(at, r, edges)),
         ("bulk_packing",): at_radius(lambda r: _core.bulk_packing(at, r, edges)),
         ("low_power",): lambda: [_core.low_power(at, edges, threads, target)],
         ("cell_power",): at_radius(lambda r: _core.cell_power(at, r, edges)),
+        ("bulk_gap",): lambda: _core.bulk_gap(at, *domain),
     }
     known = [name for names in calls for name in names]
     if isinstance(measures, str):

@@ -51,6 +51,7 @@ double of_box(Points points, const Edges& box, int threads, TargetName target) {
 void bind_measures(nb::module_& module) {
   module.def("spacing", of_domain<spacing>);
   module.def("largest_gap", of_domain<largest_gap>);
+  module.def("bulk_gap", of_domain<bulk_gap>);
   module.def("orientation_order", of_domain<orientation_order>);
   module.def("spectral_figures", of_domain<spectral_figures>);
   module.def("pair_histogram", in_bins<std::uint64_t, pair_histogram>);

@@ -40,6 +40,9 @@ def test_spectrum():
 
 def test_known_sets():
     assert skerry.largest_gap(GRID) == pytest.approx(2**0.5 / 16)
+    cornerless = GRID[1:]
+    assert skerry.largest_gap(cornerless) > 1.5 * skerry.bulk_gap(cornerless)
+    assert skerry.measure(cornerless, measures="bulk_gap") == {"bulk_gap": skerry.bulk_gap(GRID)}
     assert skerry.l2_star([[0.5, 0.5]]) == pytest.approx((1 / 9 - 9 / 32 + 1 / 4) ** 0.5)
     assert skerry.bounding_box(GRID) == (1 / 16, 1 / 16, 15 / 16, 15 / 16)
     assert (
@@ -56,6 +59,8 @@ def test_every_column():
     assert (row["packing"], row["cell_power"], row["low_power"]) == pytest.approx((2, 64, 0))
     assert row["orientation_order_psa"] == skerry.orientation_order(GRID).psa
     assert row["oscillation"] == skerry.spectral_figures(GRID).oscillation
+    noisy = skerry.Sampler("random", density=4096).points()
+    assert np.isnan(skerry.measure(noisy, measures="effective_nyquist")["effective_nyquist"])
     assert skerry.measure(GRID, radius=1 / 32, measures=["bulk_packing"]) == {
         "bulk_packing": 1 / 16
     }
