@@ -37,6 +37,10 @@ enum class Via : std::uint8_t { cpp, c };
 
 std::size_t count_of(const Window& window) { return window.width * window.height; }
 
+Runs runs_for(const Window& window) {
+  return count_of(window) > 1'000'000 ? Runs::one : Runs::several;
+}
+
 template <class Make>
 auto for_each_seed(Make make) {
   std::vector<decltype(make(0))> made;
@@ -262,8 +266,10 @@ std::string add_in_cpp(std::string_view feature, const Window& window,
   const std::string path = fmt::format("sizes/{}/{}", feature, count_of(window));
   for (const Target target : Target::supported()) {
     if (target != Target() && target.name() != "AVX2") continue;
-    add_benchmark(fmt::format("{}/{}/threads:1", path, target.name()), make, {1, target});
-    add_benchmark(fmt::format("{}/{}/threads:all", path, target.name()), make, {kAllCores, target});
+    add_benchmark(fmt::format("{}/{}/threads:1", path, target.name()), make, {1, target},
+                  runs_for(window));
+    add_benchmark(fmt::format("{}/{}/threads:all", path, target.name()), make, {kAllCores, target},
+                  runs_for(window));
   }
   return path;
 }
@@ -272,7 +278,8 @@ void add_generator(std::string_view feature, const std::function<Job(const Windo
   for (const Window& window : kWindows) {
     const auto in_cpp = [=] { return make(window, Via::cpp); };
     const std::string path = add_in_cpp(feature, window, in_cpp);
-    add_benchmark(path + "/any/via:C", [=] { return make(window, Via::c); }, {});
+    add_benchmark(
+        path + "/any/via:C", [=] { return make(window, Via::c); }, {}, runs_for(window));
     add_fill_floor(path, in_cpp);
   }
 }

@@ -10,8 +10,9 @@
 namespace skerry::benchmarks {
 
 void add_benchmark(const std::string& name, const std::function<cases::Job()>& make,
-                   const Execution& execution) {
-  const auto run = [=, is_warm = std::make_shared<bool>(false)](benchmark::State& state) {
+                   const Execution& execution, Runs runs) {
+  const auto run = [=,
+                    is_warm = std::make_shared<bool>(runs == Runs::one)](benchmark::State& state) {
     const cases::Job job = make();
     Scratch<std::byte> buffer;
     cases::Call call{{buffer.get(job.capacity), job.capacity}, execution};
@@ -29,6 +30,7 @@ void add_benchmark(const std::string& name, const std::function<cases::Job()>& m
 #ifndef __clang_analyzer__  // It cannot see that the library keeps what it registers.
   auto* registered = benchmark::RegisterBenchmark(name.c_str(), run);
   if (execution.threads != 1) registered->UseRealTime();
+  if (runs == Runs::one) registered->Repetitions(1);
 #else
   static_cast<void>(name);
   static_cast<void>(run);

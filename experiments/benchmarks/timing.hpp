@@ -7,10 +7,13 @@
 
 namespace skerry::benchmarks {
 
+/// A job that can take seconds needs neither a warm-up nor repetitions.
+enum class Runs : std::uint8_t { several, one };
+
 /// Registers a benchmark, named FAMILY/KERNEL/WORKLOAD/TARGET/WHO. It is made only if it runs,
 /// writes to a buffer that is already touched, and has a new seed at every repeat.
 void add_benchmark(const std::string& name, const std::function<cases::Job()>& make,
-                   const Execution& execution);
+                   const Execution& execution, Runs runs = Runs::several);
 
 /// Registers one that writes as many bytes as the job does, and nothing else: the floor under its
 /// time.

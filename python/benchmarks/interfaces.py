@@ -42,7 +42,6 @@ METHODS: dict[str, tuple[float, dict[str, Any]]] = {
 }
 TURNS = 1021
 LEAST_SECONDS = 0.03
-REPETITIONS = 2
 
 Call = Callable[[], object]
 
@@ -167,11 +166,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for size in SIZES:
+            repetitions = 3 if math.prod(size) <= 10**6 else 1
             jobs = field_jobs(size, folder), point_jobs(size), measure_jobs(size, folder)
             for job in itertools.chain(*jobs):
                 for way, calls in ways(job, arguments.program, folder):
                     name = f"sizes/{job.feature}/{math.prod(size)}/any/via:{way}"
-                    for _ in range(REPETITIONS * bool(re.search(arguments.benchmark_filter, name))):
+                    for _ in range(repetitions * bool(re.search(arguments.benchmark_filter, name))):
                         speed = math.prod(size) / seconds_a_call(calls())
                         runs.append({"name": name, "items_per_second": speed})
     if runs:
