@@ -59,8 +59,13 @@ void place_band(const VariableBlock& block, const VariableWorkspace& shared, int
 void place_level(const VariableBlock& block, int level, const Window& cells,
                  const Execution& execution, VariableWorkspace& work) {
   constexpr std::size_t kMostRows = 96;
-  const std::size_t rows =
-      tile_side(cells.height, cells.width < 2 * kMostRows ? 2 * kMostRows : kMostRows, 1);
+  const std::size_t alone =
+      divide_up(cells.height, cells.width < 2 * kMostRows ? 2 * kMostRows : kMostRows);
+  // As many bands for each thread, unless that would make them thin beside their halo.
+  constexpr std::size_t kFewestRows = 24;
+  const std::size_t shared =
+      std::min(round_up(alone, thread_count(execution)), cells.height / kFewestRows);
+  const std::size_t rows = divide_up(cells.height, std::max(alone, shared));
   const std::size_t bands = divide_up(cells.height, rows);
   work.bands.resize(std::max(work.bands.size(), bands));
   parallel_for(bands, execution, [&](std::size_t band) HWY_ATTR {
