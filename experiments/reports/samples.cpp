@@ -68,6 +68,10 @@ std::vector<Record> json_records(std::string_view text, std::string_view name) {
         record.set(field.key(), value.is_string() ? value.get<std::string>() : value.dump());
     }
   }
+  // Interleaved benchmarks are listed as they finish.
+  std::ranges::stable_sort(records, {}, [](const Record& record) {
+    return record.has("family_index") ? record.number("family_index", true) : 0;
+  });
   return records;
 }
 
