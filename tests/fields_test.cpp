@@ -90,7 +90,7 @@ TEST_CASE("noise rasters, whole and in tiles, equal noise queries bit for bit") 
                       bytes) == 0);
     CHECK(std::memcmp(tiled.data(), queried.data(), bytes) == 0);
     // One to five places a call, which take the kernel for lone ones.
-    const std::size_t few = std::min<std::size_t>(1 + trial % 5, places.size());
+    const std::size_t few = std::min(static_cast<std::size_t>(1 + trial % 5), places.size());
     std::vector<float> lone(few);
     noise.values(std::span(places).last(few), lone, execution);
     CHECK(std::memcmp(lone.data(), &queried[places.size() - few], few * sizeof(float)) == 0);

@@ -263,7 +263,7 @@ constexpr auto kMeasures = std::to_array<std::pair<const char*, Measure>>({
 /// Gives the workload's name.
 std::string add_in_cpp(std::string_view feature, const Window& window,
                        const std::function<Job()>& make) {
-  const std::string path = fmt::format("sizes/{}/{}", feature, count_of(window));
+  std::string path = fmt::format("sizes/{}/{}", feature, count_of(window));
   for (const Target target : Target::supported()) {
     if (target != Target() && target.name() != "AVX2") continue;
     add_benchmark(fmt::format("{}/{}/threads:1", path, target.name()), make, {1, target},
