@@ -137,6 +137,9 @@ TEST_CASE("check reports each kernel that it is asked for") {
   const std::string report = Sandbox().output("skerry check hash sobol");
   CHECK_CONTAINS(report, "3 of 3 kernels agree");
   CHECK_CONTAINS(Sandbox().run("skerry check sobel").errors, "did you mean 'sobol'");
+  const std::string at_scale = Sandbox().output("skerry check partition/partition --decisions 1e5");
+  CHECK_CONTAINS(at_scale, " decisions  same\n1 of 1 kernels agree");
+  CHECK_CONTAINS(Sandbox().run("skerry check noise --decisions 9").errors, "for exact kernels");
 }
 
 }  // namespace skerry::tests

@@ -196,6 +196,13 @@ std::vector<Job> raster_trials(Random& random) {
   return jobs;
 }
 
+/// A period doubles the reference's time, so few draws have one.
+PartitionParams draw_params(int depth, Search search, Random& random) {
+  PartitionParams params = any_params(depth, search, random);
+  if (random.integer(0, 3) > 0) params.period.reset();
+  return params;
+}
+
 /// The nearest sites that lead `count` places to their roots.
 double choices(const PartitionParams& params, std::size_t count) {
   return static_cast<double>(count) * (params.depth - params.layer + 1);
@@ -209,27 +216,27 @@ std::vector<Point> draw_points(const PartitionParams& params, std::size_t most, 
 }
 
 Draw draw_roots(Search search, Random& random) {
-  const PartitionParams params = any_params(random.integer(0, kMaxDepth), search, random);
+  const PartitionParams params = draw_params(random.integer(0, kMaxDepth), search, random);
   const std::vector<Point> points = draw_points(params, 10'000, 1e4, random);
   return {query_job("points", Query::roots, params, points), choices(params, points.size())};
 }
 
 Draw draw_lone(Random& random) {
   const PartitionParams params =
-      any_params(random.integer(0, kMaxDepth), Search::automatic, random);
+      draw_params(random.integer(0, kMaxDepth), Search::automatic, random);
   const std::vector<Point> points = draw_points(params, 10'000, 1e4, random);
   return {few_at_a_time_job("points", params, points), choices(params, points.size())};
 }
 
 Draw draw_dense(Random& random) {
-  const PartitionParams params = any_params(random.integer(2, 16), Search::automatic, random);
+  const PartitionParams params = draw_params(random.integer(2, 16), Search::automatic, random);
   const std::vector<Point> points =
       draw_points(params, 20'000, std::ldexp(1.0, random.integer(-4, 1) - params.layer), random);
   return {query_job("dense points", Query::roots, params, points), choices(params, points.size())};
 }
 
 Draw draw_adaptive(Random& random) {
-  const PartitionParams params = any_params(random.integer(0, 16), Search::automatic, random);
+  const PartitionParams params = draw_params(random.integer(0, 16), Search::automatic, random);
   const std::vector<Point> points = draw_points(params, 2000, 1e4, random);
   std::vector<Cell> roots(points.size());
   std::vector<std::uint8_t> stops(points.size());
@@ -241,14 +248,14 @@ Draw draw_adaptive(Random& random) {
 }
 
 Draw draw_distances(Random& random) {
-  const PartitionParams params = any_params(random.integer(0, 12), Search::automatic, random);
+  const PartitionParams params = draw_params(random.integer(0, 12), Search::automatic, random);
   const std::vector<Point> points = draw_points(params, 100'000, 1e4, random);
   return {query_job("points", Query::distances, params, points),
           2 * static_cast<double>(points.size())};
 }
 
 Draw draw_raster(Random& random) {
-  const PartitionParams params = any_params(random.integer(0, 14), Search::automatic, random);
+  const PartitionParams params = draw_params(random.integer(0, 14), Search::automatic, random);
   // A root is from half a pixel to 256 across, so that borders are in view.
   const double pixels_per_cell = std::exp2(params.layer + random.real(-1, 8));
   const auto width = random.integer<std::size_t>(1, 300);

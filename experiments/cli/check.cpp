@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "experiments/cases/cross_check.hpp"
 #include "experiments/cli/command.hpp"
@@ -13,18 +14,22 @@ namespace {
 
 constexpr std::size_t kMostShown = 5;
 
+std::array<std::string, 3> names_of(const cases::KernelCase& kernel) {
+  return {kernel.name, kernel.family, kernel.family + '/' + kernel.name};
+}
+
 std::vector<cases::KernelCase> choose_cases(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;
-  for (const cases::KernelCase& kernel : cases::kernel_cases())
-    names.insert(names.end(), {kernel.name, kernel.family});
+  std::vector<cases::KernelCase> chosen;
+  for (const cases::KernelCase& kernel : cases::kernel_cases()) {
+    const std::array<std::string, 3> own = names_of(kernel);
+    names.insert(names.end(), own.begin(), own.end());
+    if (wanted.empty() || std::ranges::find_first_of(own, wanted) != own.end())
+      chosen.push_back(kernel);
+  }
   for (const std::string& name : wanted) {
     if (std::ranges::count(names, name) == 0) throw Error(io::unknown_name("kernel", name, names));
   }
-  std::vector<cases::KernelCase> chosen = cases::kernel_cases();
-  std::erase_if(chosen, [&](const cases::KernelCase& kernel) {
-    return !wanted.empty() &&
-           std::ranges::count(wanted, kernel.name) + std::ranges::count(wanted, kernel.family) == 0;
-  });
   return chosen;
 }
 
@@ -81,7 +86,7 @@ Command check_command() {
   return {
       "check",
       "Cross-check every kernel on every target that this CPU runs",
-      {{"KERNEL", "...", "only these kernels or families"},
+      {{"KERNEL", "...", "only these: KERNEL, FAMILY or FAMILY/KERNEL"},
        {"seed", "N", "of the random trials (default 0)"},
        {"repeat", "N", "with this many seeds in turn (default 1)"},
        {"decisions", "N", "large random jobs instead, until each exact kernel has made this many"},
