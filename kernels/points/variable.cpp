@@ -9,8 +9,8 @@
 
 #include "kernels/core/dispatch.hpp"
 #include "kernels/core/limits.hpp"
+#include "kernels/core/parallel.hpp"
 #include "kernels/points/blocks.hpp"
-#include "kernels/points/pieces.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/points/variable.cpp"
